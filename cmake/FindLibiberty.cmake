@@ -1,0 +1,2 @@
+include(StaticLibrary)
+find_static_library(Libiberty libiberty/demangle.h libiberty.a libiberty-dev)
