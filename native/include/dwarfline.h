@@ -132,6 +132,7 @@ typedef struct {
     dwarfline_entry entry;
     uint64_t kinds; /* four bits for each attribute of the query: 0 if absent, else 1 + its kind of value */
     uint64_t range_count;
+    uint64_t shallowest; /* least depth passed since the previous record: no record that deep encloses this one */
 } dwarfline_record;
 
 /* Reports the entries below `id` that the query keeps, parents before their children. */

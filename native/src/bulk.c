@@ -68,7 +68,7 @@ static dwarfline_record *append_blank_record(reader *r) {
     return words ? memset(words, 0, size * sizeof(uint64_t)) : NULL;
 }
 
-static int append_record(reader *r, Dwarf_Die *die, uint64_t depth) {
+static int append_record(reader *r, Dwarf_Die *die, uint64_t depth, uint64_t shallowest) {
     size_t start = r->dwarf->word_count;
     dwarfline_record *record = append_blank_record(r);
     if (!record || place_cursor(r->dwarf, die, depth, &record->entry) == DWARFLINE_ERROR)
@@ -78,6 +78,7 @@ static int append_record(reader *r, Dwarf_Die *die, uint64_t depth) {
     if (dwarf_getattrs(die, take_attribute, r, 0) != 1)
         return fail_in_libdw("the attributes of the entry", record->entry.id);
     record->kinds = r->kinds;
+    record->shallowest = shallowest;
     if (!r->query->with_ranges)
         return DWARFLINE_OK;
 
@@ -98,7 +99,7 @@ int dwarfline_describe(dwarfline_dwarf *dwarf, const uint64_t *ids, uint64_t cou
     for (uint64_t i = 0; i < count; i++) {
         size_t start = dwarf->word_count;
         Dwarf_Die die;
-        if (find_entry(dwarf, ids[i], &die) == DWARFLINE_OK && append_record(&r, &die, 0) == DWARFLINE_OK)
+        if (find_entry(dwarf, ids[i], &die) == DWARFLINE_OK && append_record(&r, &die, 0, 0) == DWARFLINE_OK)
             continue;
         dwarf->word_count = start;
         dwarfline_record *blank = append_blank_record(&r);
@@ -125,16 +126,19 @@ static const unsigned char *end_of_unit(dwarfline_dwarf *dwarf, Dwarf_Die *die) 
  */
 static int walk(reader *r, Dwarf_Die die, const unsigned char *end) {
     const dwarfline_query *query = r->query;
-    uint64_t depth = 1, outermost_kept = 0;
+    uint64_t depth = 1, outermost_kept = 0, shallowest = 1;
     for (;;) {
+        if (depth < shallowest)
+            shallowest = depth;
         if (depth <= outermost_kept)
             outermost_kept = 0;
         int tag = dwarf_tag(&die);
         if (tag <= 0)
             break;
         if (index_in(query->keep, (uint64_t)tag) >= 0) {
-            if (append_record(r, &die, depth) == DWARFLINE_ERROR)
+            if (append_record(r, &die, depth, shallowest) == DWARFLINE_ERROR)
                 return DWARFLINE_ERROR;
+            shallowest = UINT64_MAX;
             if (!outermost_kept)
                 outermost_kept = depth;
         }

@@ -1,0 +1,130 @@
+package org.dwarfline.bytes;
+
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.dwarfline.support.Unsigned;
+
+/** Reads numbers and strings from a window on a file or section. Its errors name the place and the offset. */
+public final class ByteReader {
+    private final byte[] data;
+    private final boolean bigEndian;
+    private final String place;
+    private final long base;
+    private int position;
+
+    /** Reads {@code data}, which is found at offset {@code base} of {@code place}. */
+    public ByteReader(byte[] data, ByteOrder order, String place, long base) {
+        this.data = data;
+        this.bigEndian = order == ByteOrder.BIG_ENDIAN;
+        this.place = place;
+        this.base = base;
+    }
+
+    /** The position within the window. */
+    public int position() {
+        return position;
+    }
+
+    public int remaining() {
+        return data.length - position;
+    }
+
+    public void seek(long newPosition) throws FormatException {
+        if (Unsigned.less(data.length, newPosition)) {
+            throw endsEarly();
+        }
+        position = (int) newPosition;
+    }
+
+    public void skip(long count) throws FormatException {
+        if (Unsigned.less(remaining(), count)) {
+            throw endsEarly();
+        }
+        position += (int) count;
+    }
+
+    public int u8() throws FormatException {
+        if (position >= data.length) {
+            throw endsEarly();
+        }
+        return data[position++] & 0xff;
+    }
+
+    public int u16() throws FormatException {
+        return (int) unsigned(2);
+    }
+
+    public long u32() throws FormatException {
+        return unsigned(4);
+    }
+
+    /** A number of up to eight bytes. */
+    public long unsigned(int size) throws FormatException {
+        int first = position;
+        skip(size);
+        long value = 0;
+        for (int i = 0; i < size; i++) {
+            value = value << 8 | (data[first + (bigEndian ? i : size - 1 - i)] & 0xff);
+        }
+        return value;
+    }
+
+    public long uleb() throws FormatException {
+        int first = u8();
+        return first < 0x80 ? first : restOfLeb(first, false);
+    }
+
+    public long sleb() throws FormatException {
+        int first = u8();
+        return first < 0x80 ? first << 25 >> 25 : restOfLeb(first, true);
+    }
+
+    private long restOfLeb(int first, boolean signed) throws FormatException {
+        long value = first & 0x7f;
+        int shift = 7;
+        int next;
+        do {
+            next = u8();
+            if (shift < Long.SIZE) {
+                value |= (long) (next & 0x7f) << shift;
+                shift += 7;
+            }
+        } while (next >= 0x80);
+        return signed && shift < Long.SIZE ? value << -shift >> -shift : value;
+    }
+
+    /** Moves past a zero-terminated string, and returns its length. */
+    public int skipString() throws FormatException {
+        int first = position;
+        for (int i = first; i < data.length; i++) {
+            if (data[i] == 0) {
+                position = i + 1;
+                return i - first;
+            }
+        }
+        throw endsEarly();
+    }
+
+    /** The zero-terminated string at a position in the window. Does not move, so threads may share it. */
+    public byte[] stringAt(long first) throws FormatException {
+        for (long end = first; Unsigned.less(end, data.length); end++) {
+            if (data[(int) end] == 0) {
+                return Arrays.copyOfRange(data, (int) first, (int) end);
+            }
+        }
+        throw new FormatException(place + " has no string at offset " + Unsigned.hex(base + first));
+    }
+
+    /** The byte at a position in the window, or 0 outside it. Does not move. */
+    public int peek(long at) {
+        return Unsigned.less(at, data.length) ? data[(int) at] & 0xff : 0;
+    }
+
+    public FormatException error(String problem) {
+        return new FormatException(problem + " at offset " + Unsigned.hex(base + position) + " of " + place);
+    }
+
+    private FormatException endsEarly() {
+        return error("the data ends early");
+    }
+}

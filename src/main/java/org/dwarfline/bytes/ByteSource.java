@@ -1,0 +1,35 @@
+package org.dwarfline.bytes;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** A file, or its image in memory. Any number of threads may read it. */
+public interface ByteSource extends Closeable {
+    long size();
+
+    /** Fills the buffer from a position. The caller has checked that the bytes are inside. */
+    void read(long position, ByteBuffer target) throws IOException;
+
+    /** Fails if what was read so far may mix two versions of the file. */
+    default void requireUnchanged() throws IOException {}
+
+    @Override
+    default void close() throws IOException {}
+
+    /** The bytes from the buffer's position to its limit. The buffer itself is not moved. */
+    static ByteSource of(ByteBuffer buffer) {
+        ByteBuffer image = buffer.slice();
+        return new ByteSource() {
+            @Override
+            public long size() {
+                return image.capacity();
+            }
+
+            @Override
+            public void read(long position, ByteBuffer target) {
+                target.put(image.slice((int) position, target.remaining()));
+            }
+        };
+    }
+}

@@ -1,0 +1,15 @@
+package org.dwarfline.bytes;
+
+import java.io.IOException;
+
+/** Where sections are kept, and what inflates them. */
+public interface Memory {
+    /** The Java heap, and the JDK's zlib. */
+    Memory HEAP = new HeapMemory();
+
+    /** Zeroed storage. Native storage is followed by one more zero byte, which ends any string left open. */
+    Storage allocate(long size) throws IOException;
+
+    /** Inflates a zlib stream that must fill {@code out} exactly. Both come from {@link #allocate}. */
+    void inflate(Storage in, Storage out) throws FormatException;
+}

@@ -1,0 +1,175 @@
+package org.dwarfline.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+import org.dwarfline.Binary;
+import org.dwarfline.Symbolizer;
+import org.dwarfline.model.Frame;
+import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.Text;
+import org.jspecify.annotations.Nullable;
+
+/** GNU addr2line's flags, input and output. */
+final class Addr2line implements Protocol<Addr2line.Query> {
+    private static final String HELP = """
+            Usage: dwarfline addr2line [OPTIONS] [ADDRESS...]
+            Turns hexadecimal addresses, from the arguments or else from standard input, into files and lines.
+
+              -e, --exe=FILE          the program or library (default a.out)
+              -f, --functions         show function names
+              -i, --inlines           show the functions that the code is inlined in
+              -C, --demangle[=STYLE]  make C++ and Rust names readable
+              -a, --addresses         show each address before its answer
+              -p, --pretty-print      one line for each frame
+              -s, --basenames         leave out directories
+              -b, --target=NAME       accepted for any ELF target; the file says which it is
+              -h, --help              show this text
+              -v, --version           show the version
+            """;
+
+    record Query(@Nullable Binary binary, long address) implements Protocol.Request {}
+
+    private final Binary binary;
+    private final boolean showsAddresses;
+    private final boolean showsFunctions;
+    private final boolean showsCallers;
+    private final boolean demangles;
+    private final boolean pretty;
+    private final boolean baseNames;
+
+    private Addr2line(Binary binary, CommandLine flags, boolean demangles) {
+        this.binary = binary;
+        this.demangles = demangles;
+        showsAddresses = flags.hasOption("addresses");
+        showsFunctions = flags.hasOption("functions");
+        showsCallers = flags.hasOption("inlines");
+        pretty = flags.hasOption("pretty-print");
+        baseNames = flags.hasOption("basenames");
+    }
+
+    static void run(String[] args, Console console, Symbolizer symbolizer) throws IOException, UsageException {
+        CommandLine flags = new Flags()
+                .add("a", "addresses")
+                .addWithValue("b", "target")
+                .addWithOptionalValue("C", "demangle")
+                .addWithValue("e", "exe")
+                .add("f", "functions")
+                .add("i", "inlines")
+                .add("p", "pretty-print")
+                .add("s", "basenames")
+                .add("R", "recurse-limit")
+                .add("r", "no-recurse-limit")
+                .add("h", "help")
+                .add("v", "version")
+                .parse(args);
+        if (flags.hasOption("help") || flags.hasOption("version")) {
+            console.print(flags.hasOption("help") ? HELP : Main.version());
+            return;
+        }
+        String file = "a.out";
+        boolean demangles = false;
+        for (Option flag : flags.getOptions()) {
+            switch (flag.getLongOpt()) {
+                case "exe" -> file = flag.getValue();
+                case "demangle" -> demangles = true;
+                case "demangle" + Flags.VALUED -> demangles = isDemanglingStyle(flag.getValue());
+                case "target" -> requireElf(flag.getValue());
+                default -> {}
+            }
+        }
+        Binary binary = symbolizer.open(Path.of(file));
+        Main.reportPureJava(symbolizer, console);
+        new RequestLoop<>(new Addr2line(binary, flags, demangles), console).run(flags.getArgList());
+    }
+
+    private static boolean isDemanglingStyle(String style) throws UsageException {
+        return switch (style) {
+            case "auto", "gnu-v3", "rust" -> true;
+            case "none" -> false;
+            default -> throw new UsageException("unknown demangling style '" + style + "'");
+        };
+    }
+
+    private static void requireElf(String target) throws UsageException {
+        if (!target.startsWith("elf") && !target.equals("default")) {
+            throw new UsageException("target '" + target + "' is not an ELF target");
+        }
+    }
+
+    @Override
+    public Query parse(Line line) {
+        // Clients end each request with a word such as "," and wait for the unknown answer to address 0.
+        if (!line.takeNumber(16)) {
+            return new Query(null, 0);
+        }
+        return new Query(binary, binary.addressSize() == 4 ? line.number() & 0xffffffffL : line.number());
+    }
+
+    @Override
+    public void answer(Query query, Output out) {
+        if (showsAddresses) {
+            out.hex(query.address(), 2 * binary.addressSize());
+            out.ascii(pretty ? ": " : "\n");
+        }
+        List<Frame> frames =
+                query.binary() == null ? List.of() : binary.resolve(query.address()).frames();
+        if (frames.isEmpty()) {
+            out.ascii(!showsFunctions ? "??:0\n" : pretty ? "?? ??:0\n" : "??\n??:0\n");
+            return;
+        }
+        SourceLocation innermost = frames.get(0).location();
+        // GNU addr2line repeats the innermost frame's discriminator on its callers.
+        int discriminator = innermost == null ? 0 : innermost.discriminator();
+        int count = showsCallers ? frames.size() : 1;
+        for (int i = 0; i < count; i++) {
+            if (i > 0 && pretty) {
+                out.ascii(" (inlined by) ");
+            }
+            Frame frame = frames.get(i);
+            if (showsFunctions) {
+                writeFunction(frame.subprogram().linkageName(), out);
+            }
+            writeLocation(frame.location(), discriminator, out);
+        }
+    }
+
+    private void writeFunction(@Nullable Text name, Output out) {
+        if (name == null) {
+            out.ascii("??");
+        } else {
+            out.text(demangles ? name.demangled() : name);
+        }
+        if (pretty) {
+            out.ascii(" at ");
+        } else {
+            out.write('\n');
+        }
+    }
+
+    private void writeLocation(@Nullable SourceLocation location, int discriminator, Output out) {
+        if (location == null) {
+            out.ascii("??:?\n");
+            return;
+        }
+        out.path(location.path(), baseNames);
+        out.write(':');
+        if (location.line() == 0) {
+            out.write('?');
+        } else {
+            out.decimal(location.line());
+            writeDiscriminator(discriminator, out);
+        }
+        out.write('\n');
+    }
+
+    static void writeDiscriminator(int discriminator, Output out) {
+        if (discriminator != 0) {
+            out.ascii(" (discriminator ");
+            out.decimal(discriminator);
+            out.write(')');
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package org.dwarfline.cli;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.MissingArgumentException;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.apache.commons.cli.UnrecognizedOptionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command's flags, parsed by Commons CLI with two of getopt's rules added. A long flag may be abbreviated, but only
+ * after two dashes, so that {@code -se FILE} is a bundle. An optional value must be joined by "=", so that
+ * {@code --demangle 1149} leaves the address alone.
+ */
+final class Flags {
+    /** Appended to the name of a flag that was given its optional value. */
+    static final String VALUED = "-value";
+
+    private final Options options = new Options();
+    private final List<String> names = new ArrayList<>();
+    private final Set<String> withOptionalValue = new HashSet<>();
+
+    Flags add(@Nullable String letter, String name) {
+        return add(letter, name, false);
+    }
+
+    Flags addWithValue(@Nullable String letter, String name) {
+        return add(letter, name, true);
+    }
+
+    Flags addWithOptionalValue(@Nullable String letter, String name) {
+        withOptionalValue.add(name);
+        options.addOption(new Option(null, name + VALUED, true, ""));
+        return add(letter, name, false);
+    }
+
+    private Flags add(@Nullable String letter, String name, boolean hasValue) {
+        options.addOption(new Option(letter, name, hasValue, ""));
+        names.add(name);
+        return this;
+    }
+
+    CommandLine parse(String[] args) throws UsageException {
+        String[] spelled = args.clone();
+        for (int i = 0; i < spelled.length && !spelled[i].equals("--"); i++) {
+            spelled[i] = spellOut(spelled[i]);
+        }
+        try {
+            return DefaultParser.builder()
+                    .setAllowPartialMatching(false)
+                    .setStripLeadingAndTrailingQuotes(false)
+                    .get()
+                    .parse(options, spelled);
+        } catch (UnrecognizedOptionException e) {
+            throw new UsageException("unknown option '" + e.getOption() + "'");
+        } catch (MissingArgumentException e) {
+            throw new UsageException("option '--" + e.getOption().getLongOpt() + "' needs a value");
+        } catch (ParseException e) {
+            throw new UsageException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private String spellOut(String argument) {
+        if (!argument.startsWith("-")) {
+            return argument;
+        }
+        int equals = argument.indexOf('=');
+        String value = equals < 0 ? "" : argument.substring(equals);
+        boolean isLong = argument.startsWith("--");
+        String given = argument.substring(isLong ? 2 : 1, argument.length() - value.length());
+        Option option = options.getOption(isLong ? expand(given) : given);
+        if (option == null) {
+            return argument;
+        }
+        String name = option.getLongOpt();
+        return "--" + name + (equals >= 0 && withOptionalValue.contains(name) ? VALUED : "") + value;
+    }
+
+    private String expand(String prefix) {
+        List<String> matches = new ArrayList<>();
+        for (String name : names) {
+            if (name.startsWith(prefix)) {
+                matches.add(name);
+            }
+        }
+        return matches.size() == 1 ? matches.get(0) : prefix;
+    }
+}

@@ -1,0 +1,15 @@
+package org.dwarfline.dwarf;
+
+import org.dwarfline.support.Unsigned;
+
+/** The addresses from {@code start} up to, but not including, {@code end}. Both are unsigned. */
+public record AddressRange(long start, long end) {
+    public boolean contains(long address) {
+        return !Unsigned.less(address, start) && Unsigned.less(address, end);
+    }
+
+    @Override
+    public String toString() {
+        return "[" + Unsigned.hex(start) + ", " + Unsigned.hex(end) + ")";
+    }
+}

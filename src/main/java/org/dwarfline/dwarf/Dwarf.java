@@ -1,0 +1,112 @@
+package org.dwarfline.dwarf;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ref.Cleaner;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.dwarfline.bytes.FileSource;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.object.DebugSection;
+import org.dwarfline.object.DebugSections;
+import org.dwarfline.object.ElfFile;
+import org.dwarfline.object.SectionLoader;
+import org.dwarfline.shim.Handle;
+import org.dwarfline.shim.Shim;
+import org.dwarfline.support.Cleanup;
+
+/**
+ * The DWARF of one file, read through libdw.
+ *
+ * <p>It and all that it returns are meant for one thread; open one for each. Damaged data throws
+ * {@link UncheckedIOException} where it is met, and reading after {@link #close} throws {@link IllegalStateException}.
+ */
+public final class Dwarf implements AutoCloseable {
+    interface Reading<T> {
+        T from(Handle handle, DebugSections sections) throws IOException;
+    }
+
+    private final Path path;
+    private final DebugSections sections;
+    private final Handle handle;
+    private final Cleaner.Cleanable cleanup;
+    private final Map<Long, Optional<CompileUnit>> units = new HashMap<>();
+    private boolean closed;
+
+    private Dwarf(Path path, DebugSections sections, Handle handle) {
+        this.path = path;
+        this.sections = sections;
+        this.handle = handle;
+        cleanup = Cleanup.register(this, () -> {
+            handle.close();
+            sections.close();
+        });
+    }
+
+    /**
+     * Reads the file's DWARF into memory. The file is not needed afterwards.
+     *
+     * @throws IOException naming the file and the cause, also when it has no DWARF or the native library is absent
+     */
+    public static Dwarf open(Path path) throws IOException {
+        try (FileSource source = new FileSource(path)) {
+            ElfFile file = new ElfFile(source);
+            if (Shim.problem() != null) {
+                throw new IOException("entries cannot be read without the native library: " + Shim.problem());
+            }
+            DebugSections sections = SectionLoader.load(file, EnumSet.allOf(DebugSection.class), Shim.memory());
+            try {
+                if (!sections.has(DebugSection.INFO)) {
+                    throw new FormatException("the file has no DWARF entries");
+                }
+                return new Dwarf(path, sections, new Handle(sections));
+            } catch (IOException e) {
+                sections.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw FileSource.failure(path, e);
+        }
+    }
+
+    /** The units of .debug_info, then those of .debug_types. */
+    public Items<CompileUnit> units() {
+        return new Items<>(() -> unit(0), CompileUnit::next);
+    }
+
+    /** The entry at an offset in .debug_info, which must be one that {@link Die#offset} gave. */
+    public Die entry(long offset) {
+        return new Die(this, read((handle, sections) -> handle.entryAt(offset)), null);
+    }
+
+    Optional<CompileUnit> unit(long id) {
+        return read((handle, sections) -> {
+            if (!units.containsKey(id)) {
+                units.put(id, Optional.ofNullable(handle.unitAt(id)).map(unit -> new CompileUnit(this, unit)));
+            }
+            return units.getOrDefault(id, Optional.empty());
+        });
+    }
+
+    /** Every native access comes through here. The lock makes a second thread's call or close safe, if not fast. */
+    synchronized <T> T read(Reading<T> reading) {
+        if (closed) {
+            throw new IllegalStateException(path + " is closed");
+        }
+        try {
+            return reading.from(handle, sections);
+        } catch (IOException e) {
+            IOException named = FileSource.failure(path, e);
+            throw new UncheckedIOException(named.getMessage(), named);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        cleanup.clean();
+    }
+}

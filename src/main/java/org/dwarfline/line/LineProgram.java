@@ -1,0 +1,162 @@
+package org.dwarfline.line;
+
+import org.dwarfline.bytes.ByteReader;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.object.DebugSection;
+import org.dwarfline.object.DebugSections;
+import org.jspecify.annotations.Nullable;
+
+/** One program of .debug_line, versions 2 to 5, and the state machine of section 6.2 of DWARF 5 that runs it. */
+public final class LineProgram {
+    private static final int EXTENDED = 0;
+    private static final int COPY = 1;
+    private static final int ADVANCE_PC = 2;
+    private static final int ADVANCE_LINE = 3;
+    private static final int SET_FILE = 4;
+    private static final int SET_COLUMN = 5;
+    private static final int NEGATE_STMT = 6;
+    private static final int CONST_ADD_PC = 8;
+    private static final int FIXED_ADVANCE_PC = 9;
+
+    private static final int END_SEQUENCE = 1;
+    private static final int SET_ADDRESS = 2;
+    private static final int DEFINE_FILE = 3;
+    private static final int SET_DISCRIMINATOR = 4;
+
+    private final ByteReader reader;
+    private final int instructionSize;
+    private final int operationsPerInstruction;
+    private final int lineBase;
+    private final int lineRange;
+    private final int opcodeBase;
+    private final int operandCounts;
+    private final int firstOpcode;
+    private final FileTable files;
+
+    private long address;
+    private long operation;
+    private int file;
+    private int line;
+    private int column;
+    private int discriminator;
+
+    /** Reads the header. Before version 5, relative paths need the unit's compilation directory. */
+    public LineProgram(DebugSections sections, long offset, byte @Nullable [] compilationDirectory)
+            throws FormatException {
+        reader = sections.window(DebugSection.LINE, offset, ProgramChain.sizeAt(sections, offset));
+        Encoding.readLength(reader);
+        int offsetSize = Encoding.offsetSizeAfter(reader.position());
+        int version = Encoding.readVersion(reader);
+        int addressSize = version >= 5 ? reader.u8() : 0;
+        reader.skip(version >= 5 ? 1 : 0);
+        long headerLength = reader.unsigned(offsetSize);
+        int parameters = reader.position();
+        reader.skip(headerLength);
+        firstOpcode = reader.position();
+        reader.seek(parameters);
+        instructionSize = reader.u8();
+        operationsPerInstruction = version >= 4 ? Math.max(1, reader.u8()) : 1;
+        reader.skip(1);
+        lineBase = (byte) reader.u8();
+        lineRange = reader.u8();
+        opcodeBase = reader.u8();
+        if (lineRange == 0 || opcodeBase == 0) {
+            throw reader.error("a line range or opcode base of 0");
+        }
+        operandCounts = reader.position();
+        reader.skip(opcodeBase - 1);
+        files = new FileTable(sections, reader, new Encoding(version, offsetSize, addressSize), compilationDirectory);
+    }
+
+    public FileTable files() {
+        return files;
+    }
+
+    /** Replaces the rows with this program's. After an error none of them can be trusted. */
+    public void run(LineRows rows) throws FormatException {
+        rows.clear();
+        reader.seek(firstOpcode);
+        resetRegisters();
+        while (reader.remaining() > 0) {
+            step(rows);
+        }
+    }
+
+    private void step(LineRows rows) throws FormatException {
+        int opcode = reader.u8();
+        if (opcode >= opcodeBase) {
+            int special = opcode - opcodeBase;
+            int operations = special / lineRange;
+            advance(operations);
+            line += lineBase + special - operations * lineRange;
+            addRow(rows);
+            return;
+        }
+        switch (opcode) {
+            case EXTENDED -> stepExtended(rows);
+            case COPY -> addRow(rows);
+            case ADVANCE_PC -> advance(reader.uleb());
+            case ADVANCE_LINE -> line += (int) reader.sleb();
+            case SET_FILE -> file = (int) reader.uleb();
+            case SET_COLUMN -> column = (int) reader.uleb();
+            case NEGATE_STMT -> {}
+            case CONST_ADD_PC -> advance((255 - opcodeBase) / lineRange);
+            case FIXED_ADVANCE_PC -> moveTo(address + reader.u16());
+            default -> skipOperands(opcode);
+        }
+    }
+
+    private void stepExtended(LineRows rows) throws FormatException {
+        long length = reader.uleb();
+        int start = reader.position();
+        reader.skip(length);
+        if (length == 0) {
+            return;
+        }
+        reader.seek(start);
+        switch (reader.u8()) {
+            case END_SEQUENCE -> {
+                rows.endSequence(address);
+                resetRegisters();
+            }
+            case SET_ADDRESS -> moveTo(reader.unsigned((int) Math.min(length - 1, Long.BYTES)));
+            case DEFINE_FILE -> files.readListedFile();
+            case SET_DISCRIMINATOR -> discriminator = (int) reader.uleb();
+            default -> {}
+        }
+        reader.seek(start + length);
+    }
+
+    private void skipOperands(int opcode) throws FormatException {
+        for (int left = reader.peek(operandCounts + opcode - 1L); left > 0; left--) {
+            reader.uleb();
+        }
+    }
+
+    private void advance(long operations) {
+        if (operationsPerInstruction == 1) {
+            address += operations * instructionSize;
+        } else {
+            address += (operation + operations) / operationsPerInstruction * instructionSize;
+            operation = (operation + operations) % operationsPerInstruction;
+        }
+    }
+
+    private void moveTo(long newAddress) {
+        address = newAddress;
+        operation = 0;
+    }
+
+    private void addRow(LineRows rows) {
+        rows.add(address, file, line, column, discriminator);
+        discriminator = 0;
+    }
+
+    private void resetRegisters() {
+        moveTo(0);
+        file = 1;
+        line = 1;
+        column = 0;
+        discriminator = 0;
+    }
+}

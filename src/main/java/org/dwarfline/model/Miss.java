@@ -1,0 +1,30 @@
+package org.dwarfline.model;
+
+/**
+ * Why an answer is empty or incomplete.
+ *
+ * @param reason the kind of cause, for programs
+ * @param detail the cause in one line, for people
+ */
+public record Miss(Reason reason, String detail) {
+    /** More reasons may be added. */
+    public enum Reason {
+        /** The address is in none of the file's code. */
+        OUTSIDE_CODE,
+        /** The file has no debug information. A symbol may still name the function. */
+        NO_DEBUG_FILE,
+        /** The file has debug information, but none for this code. A symbol may still name the function. */
+        NO_DEBUG_INFO,
+        /** The debug information for this address cannot be read. What is returned comes from sound parts. */
+        DAMAGED_UNIT,
+        /** The linker merged several functions here, and nothing tells which one the line belongs to. */
+        FOLDED_CODE,
+        /** The answer comes from pure Java: no inlined frames, declaration line or demangling. */
+        NATIVE_ABSENT
+    }
+
+    @Override
+    public String toString() {
+        return detail;
+    }
+}

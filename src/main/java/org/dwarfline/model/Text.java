@@ -1,0 +1,109 @@
+package org.dwarfline.model;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A name or path from a binary, kept as bytes so that it can be written out without becoming a {@code String}.
+ *
+ * <p>Control characters are replaced by {@code \xNN}, so no text can break a line or steer a terminal.
+ */
+public final class Text {
+    private final byte[] bytes;
+    private final @Nullable UnaryOperator<Text> demangler;
+
+    // Racing threads compute equal, immutable values, so these need no lock.
+    private @Nullable String string;
+    private @Nullable Text demangled;
+
+    private Text(byte[] bytes, @Nullable UnaryOperator<Text> demangler) {
+        this.bytes = bytes;
+        this.demangler = demangler;
+    }
+
+    /** Takes ownership of the array. */
+    public static Text of(byte[] utf8) {
+        return name(utf8, null);
+    }
+
+    public static Text of(String string) {
+        return of(string.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** A name that the demangler, if there is one, makes readable on first request. Takes ownership of the array. */
+    public static Text name(byte[] utf8, @Nullable UnaryOperator<Text> demangler) {
+        for (byte b : utf8) {
+            if (isControl(b)) {
+                return new Text(escape(utf8), demangler);
+            }
+        }
+        return new Text(utf8, demangler);
+    }
+
+    private static boolean isControl(int b) {
+        return (b & 0xe0) == 0 || b == 0x7f;
+    }
+
+    private static byte[] escape(byte[] raw) {
+        StringBuilder escaped = new StringBuilder();
+        for (byte b : raw) {
+            if (isControl(b)) {
+                escaped.append("\\x").append(HexFormat.of().toHexDigits(b));
+            } else {
+                escaped.append((char) (b & 0xff));
+            }
+        }
+        return escaped.toString().getBytes(StandardCharsets.ISO_8859_1);
+    }
+
+    /** The readable form of a C++ or Rust name. Any other text, and every name in pure Java, is its own. */
+    public Text demangled() {
+        Text readable = demangled;
+        if (readable == null) {
+            readable = demangler == null ? this : demangler.apply(this);
+            demangled = readable;
+        }
+        return readable;
+    }
+
+    /** The number of bytes. */
+    public int length() {
+        return bytes.length;
+    }
+
+    public byte byteAt(int index) {
+        return bytes[index];
+    }
+
+    public void copyTo(byte[] target, int offset) {
+        System.arraycopy(bytes, 0, target, offset, bytes.length);
+    }
+
+    public byte[] toBytes() {
+        return bytes.clone();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Text text && Arrays.equals(bytes, text.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(bytes);
+    }
+
+    /** The bytes read as UTF-8. */
+    @Override
+    public String toString() {
+        String decoded = string;
+        if (decoded == null) {
+            decoded = new String(bytes, StandardCharsets.UTF_8);
+            string = decoded;
+        }
+        return decoded;
+    }
+}

@@ -1,0 +1,28 @@
+package org.dwarfline.object;
+
+import org.dwarfline.support.RangeMap;
+import org.dwarfline.support.RangePainter;
+
+/** The addresses that hold code: the executable sections, or the segments of a file that has no sections. */
+public final class CodeRanges {
+    private final RangeMap ranges;
+
+    public CodeRanges(ElfFile file) {
+        RangePainter painter = new RangePainter();
+        for (Section section : file.sections()) {
+            if (section.isCode()) {
+                painter.paint(section.address(), section.address() + section.size(), 0);
+            }
+        }
+        for (Segment segment : file.segments()) {
+            if (file.sections().isEmpty() && segment.executable()) {
+                painter.paint(segment.address(), segment.address() + segment.memorySize(), 0);
+            }
+        }
+        ranges = painter.finish();
+    }
+
+    public boolean contains(long address) {
+        return ranges.get(address) != RangeMap.NONE;
+    }
+}

@@ -1,0 +1,88 @@
+package org.dwarfline.object;
+
+import java.nio.ByteOrder;
+import java.util.Map;
+import org.dwarfline.bytes.ByteReader;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.bytes.Storage;
+import org.dwarfline.support.Unsigned;
+
+/** A file's DWARF sections, inflated, in private memory. A section that is absent reads as empty. */
+public final class DebugSections implements AutoCloseable {
+    /** The limit on one name or path. */
+    public static final int LONGEST_STRING = 1 << 20;
+
+    private static final int LARGEST_WINDOW = 1 << 30;
+
+    private final Map<DebugSection, Storage> sections;
+    private final ByteOrder order;
+
+    DebugSections(Map<DebugSection, Storage> sections, ByteOrder order) {
+        this.sections = sections;
+        this.order = order;
+    }
+
+    public ByteOrder order() {
+        return order;
+    }
+
+    public boolean has(DebugSection section) {
+        return get(section).size() > 0;
+    }
+
+    public Storage get(DebugSection section) {
+        return sections.getOrDefault(section, Storage.EMPTY);
+    }
+
+    /** A reader over exactly these bytes. */
+    public ByteReader window(DebugSection section, long offset, long length) throws FormatException {
+        Storage storage = get(section);
+        if (!Unsigned.fits(offset, length, storage.size()) || length > LARGEST_WINDOW) {
+            throw new FormatException(section.elfName() + " has no record of " + Long.toUnsignedString(length)
+                    + " bytes at offset " + Unsigned.hex(offset));
+        }
+        return new ByteReader(storage.copy(offset, (int) length), order, section.elfName(), offset);
+    }
+
+    /** A reader over as many of these bytes as the section has. */
+    public ByteReader windowUpTo(DebugSection section, long offset, long length) throws FormatException {
+        return window(section, offset, Unsigned.min(length, get(section).size() - offset));
+    }
+
+    public byte[] string(DebugSection section, long offset) throws FormatException {
+        Storage storage = get(section);
+        int length = storage.stringLength(offset, LONGEST_STRING);
+        if (length < 0) {
+            throw new FormatException(section.elfName() + " has no string at offset " + Unsigned.hex(offset));
+        }
+        return storage.copy(offset, length);
+    }
+
+    /** The string that libdw points at; empty if it has no end or is too long. */
+    public byte[] stringAt(long pointer) {
+        for (Storage storage : sections.values()) {
+            long offset = pointer - storage.address();
+            if (Unsigned.less(offset, storage.size())) {
+                return storage.copy(offset, Math.max(0, storage.stringLength(offset, LONGEST_STRING)));
+            }
+        }
+        return new byte[0];
+    }
+
+    /** The block that libdw points at. */
+    public byte[] blockAt(long pointer, long length) throws FormatException {
+        for (Storage storage : sections.values()) {
+            long offset = pointer - storage.address();
+            if (Unsigned.fits(offset, length, storage.size()) && length <= LARGEST_WINDOW) {
+                return storage.copy(offset, (int) length);
+            }
+        }
+        throw new FormatException("a block of " + Long.toUnsignedString(length) + " bytes leaves its section");
+    }
+
+    @Override
+    public void close() {
+        sections.values().forEach(Storage::close);
+        sections.clear();
+    }
+}

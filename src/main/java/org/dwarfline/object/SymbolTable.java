@@ -1,0 +1,122 @@
+package org.dwarfline.object;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.model.Text;
+import org.dwarfline.object.ElfSymbols.Entry;
+import org.dwarfline.support.LongList;
+import org.dwarfline.support.RadixSort;
+import org.dwarfline.support.RangeMap;
+import org.dwarfline.support.RangePainter;
+import org.dwarfline.support.Unsigned;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the symbol that covers an address. A sized symbol covers its size and no more. A label covers up to the next
+ * symbol in its section, unless it is inside a sized one. Safe for any number of threads.
+ */
+public final class SymbolTable {
+    private final @Nullable ElfSymbols source;
+    private final @Nullable UnaryOperator<Text> demangler;
+    /** By start, then size, then place in the file. The last at an address is preferred, as LLVM prefers it. */
+    private final Entry[] entries;
+
+    private final RangeMap owners;
+    /** Made on first use. Racing threads make equal, immutable values. */
+    private final @Nullable Symbol[] symbols;
+
+    public SymbolTable(@Nullable ElfSymbols source, @Nullable UnaryOperator<Text> demangler) {
+        this.source = source;
+        this.demangler = demangler;
+        entries = sorted(collect(source));
+        owners = paint(entries);
+        symbols = new Symbol[entries.length];
+    }
+
+    private static List<Entry> collect(@Nullable ElfSymbols source) {
+        List<Entry> entries = new ArrayList<>();
+        try {
+            if (source != null) {
+                source.collect(entries);
+            }
+            return entries;
+        } catch (FormatException e) {
+            // With some symbols missing, a label would claim their code.
+            return List.of();
+        }
+    }
+
+    private static Entry[] sorted(List<Entry> entries) {
+        LongList starts = new LongList();
+        LongList sizes = new LongList();
+        for (Entry entry : entries) {
+            starts.add(entry.start());
+            sizes.add(entry.size());
+        }
+        int[] order = RadixSort.reorder(RadixSort.order(sizes), starts);
+        Entry[] sorted = new Entry[order.length];
+        for (int i = 0; i < order.length; i++) {
+            sorted[i] = entries.get(order[i]);
+        }
+        return sorted;
+    }
+
+    private static RangeMap paint(Entry[] entries) {
+        RangePainter painter = new RangePainter();
+        long sizedUntil = 0;
+        for (int i = 0; i < entries.length; i++) {
+            Entry entry = entries[i];
+            long next = i + 1 < entries.length ? entries[i + 1].start() : -1;
+            if (next == entry.start()) {
+                continue;
+            }
+            if (entry.size() != 0) {
+                painter.paint(entry.start(), entry.start() + entry.size(), i);
+                sizedUntil = Unsigned.max(sizedUntil, entry.start() + entry.size());
+            } else if (!Unsigned.less(entry.start(), sizedUntil)) {
+                painter.paint(entry.start(), Unsigned.min(next, entry.limit()), i);
+            }
+        }
+        return painter.finish();
+    }
+
+    public boolean isEmpty() {
+        return entries.length == 0;
+    }
+
+    public @Nullable Symbol covering(long address) {
+        int index = owners.get(address);
+        if (index == RangeMap.NONE) {
+            return null;
+        }
+        Symbol symbol = symbols[index];
+        if (symbol == null) {
+            symbol = read(index);
+            symbols[index] = symbol;
+        }
+        return symbol;
+    }
+
+    private @Nullable Symbol read(int index) {
+        if (source == null) {
+            return null;
+        }
+        Entry entry = entries[index];
+        try {
+            Set<Text> names = new LinkedHashSet<>();
+            for (int i = index; i >= 0 && entries[i].start() == entry.start(); i--) {
+                if ((entries[i].size() == 0) == (entry.size() == 0)) {
+                    names.add(Text.name(source.string(entries[i].name()), demangler));
+                }
+            }
+            Text file = entry.file() == 0 ? null : Text.of(source.string(entry.file()));
+            return new Symbol(List.copyOf(names), entry.start(), entry.size(), entry.isData(), file);
+        } catch (FormatException e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package org.dwarfline.shim;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
+import org.dwarfline.model.Text;
+import org.dwarfline.support.Parallel;
+
+/** Makes C++ and Rust names readable. A name that is not mangled, or is past the limits, is returned as it is. */
+final class Demangler implements UnaryOperator<Text> {
+    static final Demangler INSTANCE = new Demangler();
+
+    private static final int LONGEST_NAME = 20_000;
+    private static final int LONGEST_RESULT = 1 << 20;
+    /** The demanglers recurse, and a native stack overflow kills the JVM. */
+    private static final int LONGEST_ON_CALLERS_STACK = 512;
+
+    private Demangler() {}
+
+    @Override
+    public Text apply(Text name) {
+        int length = name.length();
+        if (length < 3 || length > LONGEST_NAME || name.byteAt(0) != '_') {
+            return name;
+        }
+        if (length <= LONGEST_ON_CALLERS_STACK) {
+            return demangle(name);
+        }
+        AtomicReference<Text> result = new AtomicReference<>(name);
+        // Besides its frames, the C++ demangler keeps a table of templates by scopes on the stack.
+        long stackSize = (1 << 20) + 1024L * length + (long) length * length;
+        Parallel.join(Parallel.start(() -> result.set(demangle(name)), stackSize));
+        return result.get();
+    }
+
+    private static Text demangle(Text name) {
+        byte[] bytes = name.toBytes();
+        int version = 0;
+        while (version < bytes.length && bytes[version] != '@') {
+            version++;
+        }
+        byte[] terminated = Arrays.copyOf(bytes, version + 1);
+        terminated[version] = 0;
+        for (int capacity = 1024; capacity <= LONGEST_RESULT; capacity *= 32) {
+            byte[] out = new byte[capacity];
+            int length = Calls.dwarfline_demangle(terminated, out, capacity);
+            if (length == 0) {
+                break;
+            }
+            if (length > 0) {
+                byte[] readable = Arrays.copyOf(out, length + bytes.length - version);
+                System.arraycopy(bytes, version, readable, length, bytes.length - version);
+                return Text.of(readable);
+            }
+        }
+        return name;
+    }
+}

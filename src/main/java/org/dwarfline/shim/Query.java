@@ -1,0 +1,46 @@
+package org.dwarfline.shim;
+
+/** What a bulk call reports: the shim's {@code dwarfline_query}. Immutable. */
+public final class Query {
+    private static final int LIST = 16;
+
+    final long[] words;
+    final int attributeCount;
+
+    private Query(long[] words, int attributeCount) {
+        this.words = words;
+        this.attributeCount = attributeCount;
+    }
+
+    /** Reads these attributes. A record finds each by its place in this list. */
+    public static Query reading(int... attributes) {
+        return new Query(new long[4 * LIST + 1], attributes.length).with(0, attributes);
+    }
+
+    /** Reports entries with these tags. */
+    public Query keeping(int... tags) {
+        return with(LIST, tags);
+    }
+
+    /** Does not visit the children of these tags. */
+    public Query skipping(int... tags) {
+        return with(2 * LIST, tags);
+    }
+
+    /** Visits the children of these tags only below a reported entry. */
+    public Query skippingOutside(int... tags) {
+        return with(3 * LIST, tags);
+    }
+
+    public Query withRanges() {
+        return with(4 * LIST, 1);
+    }
+
+    private Query with(int offset, int... values) {
+        long[] changed = words.clone();
+        for (int i = 0; i < values.length; i++) {
+            changed[offset + i] = values[i];
+        }
+        return new Query(changed, attributeCount);
+    }
+}

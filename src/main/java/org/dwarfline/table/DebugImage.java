@@ -1,0 +1,29 @@
+package org.dwarfline.table;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.line.LineProgram;
+import org.dwarfline.model.Subprogram;
+import org.dwarfline.model.Text;
+import org.dwarfline.object.DebugSections;
+
+/** What the builders of one binary's tables share. */
+final class DebugImage {
+    final DebugSections sections;
+    final Units units;
+    final LiveCode live;
+    final ConcurrentMap<Text, Text> paths = new ConcurrentHashMap<>();
+    /** By where libdw finds the name. Every unit that inlines a function describes it again. */
+    final ConcurrentMap<Long, Subprogram> subprograms = new ConcurrentHashMap<>();
+
+    DebugImage(DebugSections sections, Units units, LiveCode live) {
+        this.sections = sections;
+        this.units = units;
+        this.live = live;
+    }
+
+    LineProgram lineProgram(Unit unit) throws FormatException {
+        return new LineProgram(sections, unit.lineProgram, unit.directory);
+    }
+}

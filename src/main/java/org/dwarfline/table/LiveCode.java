@@ -1,0 +1,55 @@
+package org.dwarfline.table;
+
+import org.dwarfline.model.Subprogram;
+import org.dwarfline.model.Text;
+import org.dwarfline.object.CodeRanges;
+import org.dwarfline.object.Symbol;
+import org.dwarfline.object.SymbolTable;
+import org.dwarfline.support.Lazy;
+import org.dwarfline.support.Unsigned;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the code that is in the file from code that the linker discarded.
+ *
+ * <p>Linkers keep the DWARF of discarded code and move it to 0, 1 or -1. That is outside all code, except in firmware
+ * that really starts at 0, where only the symbols can tell.
+ */
+record LiveCode(CodeRanges code, Lazy<SymbolTable> symbols) {
+    boolean isLive(long start, long end) {
+        return Unsigned.less(start, end) && code.contains(start) && (start != 0 || mayStartAtZero(end));
+    }
+
+    boolean startsAtZero() {
+        return code.contains(0);
+    }
+
+    @Nullable Symbol symbolAt(long address) {
+        return symbols.get().covering(address);
+    }
+
+    /** Live code at 0 holds the whole of the function there, and ends where some function ends. */
+    private boolean mayStartAtZero(long end) {
+        if (symbols.get().isEmpty()) {
+            return true;
+        }
+        Symbol first = symbolAt(0);
+        Symbol last = symbolAt(end - 1);
+        return first != null
+                && !first.isData()
+                && last != null
+                && !Unsigned.less(end, first.size())
+                && (last.size() == 0 || last.start() + last.size() == end);
+    }
+
+    boolean isSizeOfSymbolAtZero(long size) {
+        Symbol symbol = symbolAt(0);
+        return symbol != null && symbol.size() == size;
+    }
+
+    boolean isNamedAtZero(Subprogram subprogram) {
+        Symbol symbol = symbolAt(0);
+        Text name = subprogram.linkageName();
+        return symbol != null && name != null && symbol.names().stream().anyMatch(each -> SymbolNames.mayName(each, name));
+    }
+}

@@ -1,0 +1,197 @@
+package org.dwarfline.table;
+
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.dwarf.DwAt;
+import org.dwarfline.dwarf.DwTag;
+import org.dwarfline.model.Frame;
+import org.dwarfline.shim.Handle;
+import org.dwarfline.shim.Query;
+import org.dwarfline.shim.Records;
+import org.dwarfline.shim.ValueKind;
+import org.dwarfline.support.IntList;
+import org.dwarfline.support.LongList;
+import org.dwarfline.support.RangeMap;
+import org.dwarfline.support.RangePainter;
+import org.dwarfline.support.Unsigned;
+
+/** Walks a unit's live functions and inlined calls, its scopes, and numbers them. One instance serves many units. */
+final class Scopes {
+    static final long NO_ENTRY = -1;
+
+    private static final Query EVERYWHERE = Query.reading(
+                    DwAt.ABSTRACT_ORIGIN,
+                    DwAt.CALL_FILE,
+                    DwAt.CALL_LINE,
+                    DwAt.CALL_COLUMN,
+                    DwAt.GNU_DISCRIMINATOR,
+                    DwAt.LOW_PC)
+            .keeping(DwTag.INLINED_SUBROUTINE, DwTag.SUBPROGRAM)
+            .skipping(
+                    DwTag.CALL_SITE,
+                    DwTag.GNU_CALL_SITE,
+                    DwTag.SUBROUTINE_TYPE,
+                    DwTag.ARRAY_TYPE,
+                    DwTag.GNU_TEMPLATE_PARAMETER_PACK,
+                    DwTag.GNU_FORMAL_PARAMETER_PACK)
+            .withRanges();
+    /** Types are most of a unit. Those inside functions are still entered, for gcc's lambdas and local classes. */
+    private static final Query OUTSIDE_TYPES = EVERYWHERE.skippingOutside(
+            DwTag.STRUCTURE_TYPE, DwTag.CLASS_TYPE, DwTag.ENUMERATION_TYPE, DwTag.UNION_TYPE);
+
+    private static final int ABSTRACT_ORIGIN = 0;
+    // These four are both slots of the query and fields of a scope, whose field 0 is its caller.
+    static final int CALL_FILE = 1;
+    static final int CALL_LINE = 2;
+    static final int CALL_COLUMN = 3;
+    static final int CALL_DISCRIMINATOR = 4;
+    private static final int LOW_PC = 5;
+    private static final int FIELDS = 5;
+
+    private final LiveCode live;
+    private final RangePainter painter = new RangePainter();
+    private final IntList fields = new IntList();
+    private final LongList declarations = new LongList();
+    private final LongList starts = new LongList();
+
+    /** The entries that enclose the current one, three ints each: depth, scope, its function's place in ranges. */
+    private final IntList open = new IntList();
+    /** For each function the index past its last word, then the start and end of each live range. */
+    private final LongList functionRanges = new LongList();
+
+    Scopes(LiveCode live) {
+        this.live = live;
+    }
+
+    private static Records flatten(Handle handle, Unit unit) throws FormatException {
+        return handle.flatten(unit.root, unit.dialect.definesOutsideTypes() ? OUTSIDE_TYPES : EVERYWHERE);
+    }
+
+    /** The entries of the functions that claim address 0. At most one of them is live. */
+    static LongList functionsAtZero(Handle handle, Unit unit) throws FormatException {
+        LongList ids = new LongList();
+        Records entry = flatten(handle, unit);
+        while (entry.next()) {
+            for (int i = 0; entry.tag() == DwTag.SUBPROGRAM && i < entry.rangeCount(); i++) {
+                if (entry.rangeStart(i) == 0 && entry.rangeEnd(i) != 0) {
+                    ids.add(entry.id());
+                }
+            }
+        }
+        return ids;
+    }
+
+    void clear() {
+        painter.clear();
+        fields.truncate(0);
+        declarations.truncate(0);
+        starts.truncate(0);
+        open.truncate(0);
+        functionRanges.truncate(0);
+    }
+
+    /** Maps each address to its innermost scope. Only the entry {@code liveAtZero} may have code at address 0. */
+    RangeMap walk(Handle handle, Unit unit, long liveAtZero) throws FormatException {
+        Records entry = flatten(handle, unit);
+        while (entry.next()) {
+            visit(entry, liveAtZero);
+        }
+        return painter.finish();
+    }
+
+    private void visit(Records entry, long liveAtZero) {
+        int top = open.size();
+        while (top > 0 && open.get(top - 3) >= entry.shallowest()) {
+            top -= 3;
+        }
+        open.truncate(top);
+        int scope = UnitTable.NONE;
+        int function = UnitTable.NONE;
+        if (entry.tag() == DwTag.SUBPROGRAM) {
+            // A nested function is called, not inlined, so it starts a chain of its own.
+            function = keepLiveRanges(entry, liveAtZero);
+            scope = function == UnitTable.NONE ? scope : addFunction(entry, function);
+        } else if (top > 0 && open.get(top - 2) != UnitTable.NONE) {
+            function = open.get(top - 1);
+            scope = addInlinedCall(entry, open.get(top - 2), function);
+        }
+        int pushed = open.extend(3);
+        open.set(pushed, entry.depth());
+        open.set(pushed + 1, scope);
+        open.set(pushed + 2, function);
+    }
+
+    private int keepLiveRanges(Records entry, long liveAtZero) {
+        int function = functionRanges.size();
+        functionRanges.add(0);
+        for (int i = 0; i < entry.rangeCount(); i++) {
+            long start = entry.rangeStart(i);
+            if (live.isLive(start, entry.rangeEnd(i)) && (start != 0 || entry.id() == liveAtZero)) {
+                functionRanges.add(start);
+                functionRanges.add(entry.rangeEnd(i));
+            }
+        }
+        if (functionRanges.size() == function + 1) {
+            functionRanges.truncate(function);
+            return UnitTable.NONE;
+        }
+        functionRanges.set(function, functionRanges.size());
+        return function;
+    }
+
+    private int addFunction(Records entry, int function) {
+        int scope = add(entry, UnitTable.NONE, entry.id(), functionRanges.get(function + 1));
+        paintWithin(function, 0, -1, scope);
+        return scope;
+    }
+
+    private int addInlinedCall(Records entry, int caller, int function) {
+        long declaration = entry.value(ABSTRACT_ORIGIN, ValueKind.REFERENCE, entry.id());
+        int scope = add(entry, caller, declaration, entry.value(LOW_PC, ValueKind.ADDRESS, Frame.NO_ADDRESS));
+        for (int i = 0; i < entry.rangeCount(); i++) {
+            paintWithin(function, entry.rangeStart(i), entry.rangeEnd(i), scope);
+        }
+        return scope;
+    }
+
+    private int add(Records entry, int caller, long declaration, long start) {
+        int first = fields.extend(FIELDS);
+        fields.set(first, caller);
+        fields.set(first + CALL_FILE, (int) entry.number(CALL_FILE, UnitTable.NONE));
+        for (int field = CALL_LINE; field <= CALL_DISCRIMINATOR; field++) {
+            fields.set(first + field, (int) entry.number(field, 0));
+        }
+        declarations.add(declaration);
+        starts.add(start);
+        return starts.size() - 1;
+    }
+
+    /** A call's ranges in a discarded part of its function are offsets from 0, which may land on other code. */
+    private void paintWithin(int function, long start, long end, int scope) {
+        int limit = (int) functionRanges.get(function);
+        for (int i = function + 1; i < limit; i += 2) {
+            painter.paint(Unsigned.max(start, functionRanges.get(i)), Unsigned.min(end, functionRanges.get(i + 1)), scope);
+        }
+    }
+
+    int size() {
+        return starts.size();
+    }
+
+    /** The scope that this one is inlined in, which has a lower number; {@link UnitTable#NONE} for a function. */
+    int caller(int scope) {
+        return fields.get(scope * FIELDS);
+    }
+
+    int call(int scope, int field) {
+        return fields.get(scope * FIELDS + field);
+    }
+
+    /** The entry to read the scope's name from. */
+    long declaration(int scope) {
+        return declarations.get(scope);
+    }
+
+    long start(int scope) {
+        return starts.get(scope);
+    }
+}

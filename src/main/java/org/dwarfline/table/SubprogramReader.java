@@ -1,0 +1,183 @@
+package org.dwarfline.table;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.dwarf.Die;
+import org.dwarfline.dwarf.DwAt;
+import org.dwarfline.model.Subprogram;
+import org.dwarfline.model.Text;
+import org.dwarfline.shim.Handle;
+import org.dwarfline.shim.Query;
+import org.dwarfline.shim.Records;
+import org.dwarfline.shim.Shim;
+import org.dwarfline.shim.ValueKind;
+import org.dwarfline.support.LongList;
+import org.dwarfline.support.Numbering;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the names and declarations of functions. Each may be on the entry itself, its abstract origin or its
+ * specification, in any unit; all entries at one distance are read in one native call.
+ */
+final class SubprogramReader {
+    private static final Query DECLARATION = Query.reading(
+            DwAt.LINKAGE_NAME,
+            DwAt.NAME,
+            DwAt.DECL_FILE,
+            DwAt.DECL_LINE,
+            DwAt.MIPS_LINKAGE_NAME,
+            DwAt.ABSTRACT_ORIGIN,
+            DwAt.SPECIFICATION);
+    // The first four are both slots of the query and fields of an entry's facts.
+    private static final int LINKAGE_NAME = 0;
+    private static final int NAME = 1;
+    private static final int DECL_FILE = 2;
+    private static final int DECL_LINE = 3;
+    private static final int MIPS_LINKAGE_NAME = 4;
+    private static final int ABSTRACT_ORIGIN = 5;
+    private static final int SPECIFICATION = 6;
+
+    private static final int UNIT_FIELD = 4;
+    private static final int ORIGIN_FIELD = 5;
+    private static final int FIELDS = 6;
+    private static final long ABSENT = -1;
+
+    private final DebugImage image;
+    private final Handle handle;
+    private final Numbering entries = new Numbering();
+    private final LongList facts = new LongList();
+    private final Map<Long, UnitFiles> foreignFiles = new HashMap<>();
+    private boolean metUnreadable;
+
+    SubprogramReader(DebugImage image, Handle handle) {
+        this.image = image;
+        this.handle = handle;
+    }
+
+    /** Starts a new set of requests. */
+    void clear() {
+        entries.clear();
+        facts.truncate(0);
+        metUnreadable = false;
+    }
+
+    /** Asks for the function of an entry, and returns its index in what {@link #read} returns. */
+    int request(long id) {
+        return entries.numberOf(id);
+    }
+
+    Subprogram readOne(long id, Unit unit, UnitFiles files) throws FormatException {
+        clear();
+        request(id);
+        return read(unit, files)[0];
+    }
+
+    Subprogram[] read(Unit unit, UnitFiles files) throws FormatException {
+        Subprogram[] subprograms = new Subprogram[entries.size()];
+        for (int hops = 0; hops <= Die.LONGEST_ORIGIN_CHAIN && described() < entries.size(); hops++) {
+            describeNewEntries();
+        }
+        for (int entry = 0; entry < subprograms.length; entry++) {
+            subprograms[entry] = subprogram(entry, unit, files);
+        }
+        return subprograms;
+    }
+
+    /** Whether some name or origin was damaged, or was in another file. */
+    boolean metUnreadable() {
+        return metUnreadable;
+    }
+
+    private int described() {
+        return facts.size() / FIELDS;
+    }
+
+    private void describeNewEntries() throws FormatException {
+        int first = described();
+        long[] ids = new long[entries.size() - first];
+        for (int i = 0; i < ids.length; i++) {
+            ids[i] = entries.key(first + i);
+        }
+        Records entry = handle.describe(ids, DECLARATION);
+        while (entry.next()) {
+            addFacts(entry);
+        }
+    }
+
+    private void addFacts(Records entry) {
+        facts.add(entry.value(LINKAGE_NAME, ValueKind.STRING, entry.value(MIPS_LINKAGE_NAME, ValueKind.STRING, ABSENT)));
+        facts.add(entry.value(NAME, ValueKind.STRING, ABSENT));
+        facts.add(entry.number(DECL_FILE, ABSENT));
+        facts.add(entry.number(DECL_LINE, ABSENT));
+        facts.add(entry.unit());
+        long origin = entry.value(
+                ABSTRACT_ORIGIN, ValueKind.REFERENCE, entry.value(SPECIFICATION, ValueKind.REFERENCE, ABSENT));
+        facts.add(origin == ABSENT ? ABSENT : entries.numberOf(origin));
+        metUnreadable |= entry.tag() == 0;
+        for (int slot = 0; slot <= SPECIFICATION; slot++) {
+            metUnreadable |= entry.kind(slot) == ValueKind.UNREADABLE;
+        }
+    }
+
+    /** The nearest entry, along the origins, that has the field; or ABSENT. */
+    private long holder(int entry, int field) {
+        long at = entry;
+        for (int hops = 0; hops <= Die.LONGEST_ORIGIN_CHAIN && at != ABSENT && at < described(); hops++) {
+            if (fact(at, field) != ABSENT) {
+                return at;
+            }
+            at = fact(at, ORIGIN_FIELD);
+        }
+        return ABSENT;
+    }
+
+    private long fact(long entry, int field) {
+        return entry == ABSENT ? ABSENT : facts.get((int) entry * FIELDS + field);
+    }
+
+    private Subprogram subprogram(int entry, Unit unit, UnitFiles files) {
+        long plainName = fact(holder(entry, NAME), NAME);
+        long linkageName = fact(holder(entry, LINKAGE_NAME), LINKAGE_NAME);
+        int line = (int) Math.max(0, fact(holder(entry, DECL_LINE), DECL_LINE));
+        Text file = declarationFile(holder(entry, DECL_FILE), unit, files);
+        long key = linkageName != ABSENT ? linkageName : plainName;
+        Subprogram known = image.subprograms.get(key);
+        if (known != null && known.declarationLine() == line && isSame(known.declarationFile(), file)) {
+            return known;
+        }
+        Text plain = name(plainName);
+        Subprogram subprogram = new Subprogram(linkageName != ABSENT ? name(linkageName) : plain, plain, file, line);
+        image.subprograms.put(key, subprogram);
+        return subprogram;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Equal paths are one object.
+    private static boolean isSame(@Nullable Text path, @Nullable Text other) {
+        return path == other;
+    }
+
+    private @Nullable Text name(long pointer) {
+        byte[] bytes = pointer == ABSENT ? new byte[0] : image.sections.stringAt(pointer);
+        return bytes.length == 0 ? null : Text.name(bytes, Shim.demangler());
+    }
+
+    /** A file number belongs to the line program of the unit that holds the attribute. */
+    private @Nullable Text declarationFile(long holder, Unit unit, UnitFiles files) {
+        if (holder == ABSENT) {
+            return null;
+        }
+        long holderUnit = fact(holder, UNIT_FIELD);
+        UnitFiles holderFiles = holderUnit == unit.id ? files : foreignFiles.computeIfAbsent(holderUnit, this::filesOf);
+        return holderFiles.path(fact(holder, DECL_FILE));
+    }
+
+    private UnitFiles filesOf(long unitId) {
+        Unit unit = image.units.withId(unitId);
+        try {
+            return new UnitFiles(unit != null && unit.hasLines() ? image.lineProgram(unit).files() : null, image.paths);
+        } catch (FormatException e) {
+            return new UnitFiles(null, image.paths);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+package org.dwarfline.table;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.line.LineProgram;
+import org.dwarfline.line.LineRows;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.Subprogram;
+import org.dwarfline.shim.Handle;
+import org.dwarfline.support.IntList;
+import org.dwarfline.support.LongList;
+import org.dwarfline.support.RangeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds units' tables, on one thread at a time, reusing its libdw handle and its buffers. Damage to a unit's lines
+ * or to its entries costs that part of that unit, and is noted in its table.
+ */
+final class TableBuilder implements AutoCloseable {
+    private final DebugImage image;
+    private final LineRows lines = new LineRows();
+    private final Claims sequences;
+    private final Scopes scopes;
+    private final RowJoiner joiner = new RowJoiner(lines);
+    private @Nullable Handle handle;
+    private @Nullable SubprogramReader subprograms;
+
+    // The unit being built.
+    private UnitFiles files;
+    private @Nullable Miss miss;
+    private boolean zeroIsDiscarded;
+
+    TableBuilder(DebugImage image) {
+        this.image = image;
+        sequences = new Claims(image.live);
+        scopes = new Scopes(image.live);
+        files = new UnitFiles(null, image.paths);
+    }
+
+    Handle handle() throws IOException {
+        if (handle == null) {
+            handle = new Handle(image.sections);
+        }
+        return handle;
+    }
+
+    private SubprogramReader subprograms() throws IOException {
+        if (subprograms == null) {
+            subprograms = new SubprogramReader(image, handle());
+        }
+        return subprograms;
+    }
+
+    /** The unit's line rows, valid until the next call; none if its program is damaged. */
+    LineRows readLines(Unit unit) {
+        lines.clear();
+        files = new UnitFiles(null, image.paths);
+        try {
+            if (unit.hasLines()) {
+                LineProgram program = image.lineProgram(unit);
+                try {
+                    program.run(lines);
+                } finally {
+                    files = new UnitFiles(program.files(), image.paths);
+                }
+            }
+        } catch (FormatException e) {
+            lines.clear();
+            noteDamage(e);
+        }
+        return lines;
+    }
+
+    UnitTable build(Unit unit, boolean functionsWanted) {
+        miss = unit.miss;
+        zeroIsDiscarded = false;
+        readLines(unit);
+        sequences.clear();
+        for (int i = 0; i < lines.sequenceCount(); i++) {
+            sequences.add(lines.start(i), lines.end(i), i, lines.line(lines.firstRow(i)));
+        }
+        // Only functions can settle a dispute, and locate must agree with resolve.
+        if (unit.hasEntries() && (functionsWanted || !sequences.disputed().isEmpty())) {
+            try {
+                return buildWithFunctions(unit);
+            } catch (IOException e) {
+                noteDamage(e);
+            }
+        }
+        joiner.join(sequences.settle((start, rivals) -> Claims.Referee.UNDECIDED), RangeMap.EMPTY, files);
+        return finish(joiner.rows(), new int[0], new Subprogram[0], functionsWanted || !unit.hasEntries());
+    }
+
+    private UnitTable buildWithFunctions(Unit unit) throws IOException {
+        scopes.clear();
+        RangeMap innermost = scopes.walk(handle(), unit, liveAtZero(unit));
+        int[] kept = numberVisibleScopes(innermost);
+        SubprogramReader reader = subprograms();
+        reader.clear();
+        int[] fields = scopeFields(kept, reader);
+        Subprogram[] functions = reader.read(unit, files);
+        if (reader.metUnreadable() && miss == null) {
+            miss = new Miss(Miss.Reason.DAMAGED_UNIT, "some of the unit's names are damaged or are in another file");
+        }
+        joiner.join(
+                sequences.settle((start, rivals) -> {
+                    int scope = outermost(innermost.get(start));
+                    if (scope == UnitTable.NONE) {
+                        return start == 0 && zeroIsDiscarded ? Claims.Referee.NOBODY : Claims.Referee.UNDECIDED;
+                    }
+                    return sequenceOf(functions[fields[kept[scope] * UnitTable.SCOPE_SIZE + UnitTable.SUBPROGRAM]], rivals);
+                }),
+                innermost,
+                files);
+        int[] rows = joiner.rows();
+        for (int at = UnitTable.SCOPE; at < rows.length; at += UnitTable.ROW_SIZE) {
+            rows[at] = rows[at] == UnitTable.NONE ? UnitTable.NONE : kept[rows[at]];
+        }
+        return finish(rows, fields, functions, true);
+    }
+
+    private UnitTable finish(int[] rows, int[] scopeFields, Subprogram[] functions, boolean hasFunctions) {
+        UnitTable.Notes notes = new UnitTable.Notes(hasFunctions, sequences.disputed(), miss);
+        return new UnitTable(joiner.starts(), rows, scopeFields, functions, files.used(), notes);
+    }
+
+    /** The entry of the function that really is at address 0, if it is in this unit. */
+    private long liveAtZero(Unit unit) throws IOException {
+        if (!image.live.startsAtZero()) {
+            return Scopes.NO_ENTRY;
+        }
+        LongList candidates = Scopes.functionsAtZero(handle(), unit);
+        if (candidates.size() == 1 && image.live.symbols().get().isEmpty()) {
+            return candidates.get(0);
+        }
+        for (int i = 0; i < candidates.size(); i++) {
+            if (image.live.isNamedAtZero(subprograms().readOne(candidates.get(i), unit, files))) {
+                return candidates.get(i);
+            }
+        }
+        zeroIsDiscarded = candidates.size() > 0;
+        return Scopes.NO_ENTRY;
+    }
+
+    /** Numbers the scopes that some address is in. Optimized code has many that are empty; they get NONE. */
+    private int[] numberVisibleScopes(RangeMap innermost) {
+        int[] numbers = new int[scopes.size()];
+        Arrays.fill(numbers, UnitTable.NONE);
+        int count = 0;
+        for (int segment = 0; segment < innermost.segmentCount(); segment++) {
+            int scope = innermost.value(segment);
+            for (; scope != UnitTable.NONE && numbers[scope] == UnitTable.NONE; scope = scopes.caller(scope)) {
+                numbers[scope] = count++;
+            }
+        }
+        return numbers;
+    }
+
+    private int[] scopeFields(int[] kept, SubprogramReader reader) {
+        int count = 0;
+        for (int number : kept) {
+            count = Math.max(count, number + 1);
+        }
+        int[] fields = new int[count * UnitTable.SCOPE_SIZE];
+        for (int scope = 0; scope < kept.length; scope++) {
+            if (kept[scope] != UnitTable.NONE) {
+                writeScope(scope, kept, fields, reader);
+            }
+        }
+        return fields;
+    }
+
+    private void writeScope(int scope, int[] kept, int[] fields, SubprogramReader reader) {
+        int at = kept[scope] * UnitTable.SCOPE_SIZE;
+        int caller = scopes.caller(scope);
+        fields[at + UnitTable.FILE] = files.use(scopes.call(scope, Scopes.CALL_FILE));
+        fields[at + UnitTable.LINE] = scopes.call(scope, Scopes.CALL_LINE);
+        fields[at + UnitTable.COLUMN] = scopes.call(scope, Scopes.CALL_COLUMN);
+        fields[at + UnitTable.DISCRIMINATOR] = scopes.call(scope, Scopes.CALL_DISCRIMINATOR);
+        fields[at + UnitTable.SCOPE] = caller == UnitTable.NONE ? UnitTable.NONE : kept[caller];
+        fields[at + UnitTable.SUBPROGRAM] = reader.request(scopes.declaration(scope));
+        fields[at + UnitTable.START_HIGH] = (int) (scopes.start(scope) >>> 32);
+        fields[at + UnitTable.START_LOW] = (int) scopes.start(scope);
+    }
+
+    private int outermost(int innermost) {
+        int scope = innermost;
+        while (scope != UnitTable.NONE && scopes.caller(scope) != UnitTable.NONE) {
+            scope = scopes.caller(scope);
+        }
+        return scope;
+    }
+
+    /** Among sequences that start together, the function's own opens soonest after its declaration. */
+    private int sequenceOf(Subprogram function, IntList rivals) {
+        int best = Claims.Referee.UNDECIDED;
+        int bestDistance = Integer.MAX_VALUE;
+        for (int i = 0; i < rivals.size(); i++) {
+            int row = lines.firstRow(rivals.get(i));
+            int distance = lines.line(row) - function.declarationLine();
+            if (distance >= 0
+                    && distance < bestDistance
+                    && Objects.equals(files.path(lines.file(row)), function.declarationFile())) {
+                best = i;
+                bestDistance = distance;
+            }
+        }
+        return best;
+    }
+
+    private void noteDamage(IOException e) {
+        miss = new Miss(Miss.Reason.DAMAGED_UNIT, "damaged debug information: " + e.getMessage());
+    }
+
+    @Override
+    public void close() {
+        if (handle != null) {
+            handle.close();
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package org.dwarfline.table;
+
+import java.util.concurrent.ConcurrentMap;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.line.FileTable;
+import org.dwarfline.model.Text;
+import org.dwarfline.support.Unsigned;
+import org.jspecify.annotations.Nullable;
+
+/** A unit's source files by number. Equal paths are one object across the binary. For one thread. */
+final class UnitFiles {
+    private final @Nullable FileTable table;
+    private final ConcurrentMap<Text, Text> knownPaths;
+    private final @Nullable Text[] paths;
+
+    UnitFiles(@Nullable FileTable table, ConcurrentMap<Text, Text> knownPaths) {
+        this.table = table;
+        this.knownPaths = knownPaths;
+        paths = new Text[table == null ? 0 : table.size()];
+    }
+
+    /** The path; null if there is no such file or its name is damaged. */
+    @Nullable Text path(long number) {
+        if (!Unsigned.less(number, paths.length)) {
+            return null;
+        }
+        Text path = paths[(int) number];
+        return path != null ? path : read((int) number);
+    }
+
+    private @Nullable Text read(int number) {
+        try {
+            byte[] bytes = table == null ? null : table.path(number);
+            if (bytes != null) {
+                Text path = Text.of(bytes);
+                Text known = knownPaths.putIfAbsent(path, path);
+                paths[number] = known != null ? known : path;
+            }
+            return paths[number];
+        } catch (FormatException e) {
+            return null;
+        }
+    }
+
+    /** Reads the file for {@link #used}, and returns its index there, or {@link UnitTable#NONE}. */
+    int use(int number) {
+        return path(number) != null ? number : UnitTable.NONE;
+    }
+
+    /** The paths read so far, by number. */
+    @Nullable Text[] used() {
+        return paths;
+    }
+}

@@ -1,0 +1,148 @@
+package org.dwarfline.table;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.dwarf.DwAt;
+import org.dwarfline.dwarf.DwTag;
+import org.dwarfline.line.ProgramChain;
+import org.dwarfline.line.RootEntry;
+import org.dwarfline.line.UnitChain;
+import org.dwarfline.line.UnitHeader;
+import org.dwarfline.model.Miss;
+import org.dwarfline.object.DebugSections;
+import org.dwarfline.shim.Handle;
+import org.dwarfline.shim.Query;
+import org.dwarfline.shim.Records;
+import org.dwarfline.shim.ValueKind;
+import org.dwarfline.support.LongList;
+import org.dwarfline.support.Unsigned;
+import org.jspecify.annotations.Nullable;
+
+/** The units of a file, from their root entries. Filled once, then only read. */
+final class Units {
+    private static final Query ROOT = Query.reading(
+                    DwAt.STMT_LIST, DwAt.COMP_DIR, DwAt.LANGUAGE, DwAt.PRODUCER, DwAt.DWO_NAME, DwAt.GNU_DWO_NAME)
+            .withRanges();
+    private static final int STMT_LIST = 0;
+    private static final int COMP_DIR = 1;
+    private static final int LANGUAGE = 2;
+    private static final int PRODUCER = 3;
+    private static final int DWO_NAME = 4;
+    private static final int GNU_DWO_NAME = 5;
+
+    /** C89, C, C99, Go, C11, C17 and assembly. */
+    private static final Set<Long> UNMANGLED_LANGUAGES = Set.of(0x01L, 0x02L, 0x0cL, 0x16L, 0x1dL, 0x2cL, 0x8001L);
+
+    private static final Miss SPLIT = new Miss(
+            Miss.Reason.NO_DEBUG_FILE, "the unit's functions are in a split DWARF file, which is not supported");
+
+    private final List<Unit> ranged = new ArrayList<>();
+    private final Set<Long> rangedPrograms = new HashSet<>();
+    private final Map<Long, Unit> unrangedByProgram = new LinkedHashMap<>();
+    private final Map<Long, Unit> byId = new HashMap<>();
+    private final Map<Long, Boolean> definesOutsideTypesByProducer = new HashMap<>();
+    /** What an answer lacks when its line program belongs to no unit. */
+    private @Nullable Miss orphanMiss;
+
+    Units(@Nullable Miss orphanMiss) {
+        this.orphanMiss = orphanMiss;
+    }
+
+    /** Reads the roots through libdw, and makes each unit's claims under its index in {@link #ranged}. */
+    void read(DebugSections sections, UnitChain chain, Handle handle, Claims claims) throws IOException {
+        if (chain.damage() != null) {
+            orphanMiss = new Miss(Miss.Reason.DAMAGED_UNIT, chain.damage());
+        }
+        long[] roots = new long[chain.units().size()];
+        for (int i = 0; i < roots.length; i++) {
+            roots[i] = chain.units().get(i).root();
+        }
+        Records root = handle.describe(roots, ROOT);
+        while (root.next()) {
+            add(sections, root, claims);
+        }
+    }
+
+    private void add(DebugSections sections, Records root, Claims claims) {
+        int tag = root.tag();
+        boolean holdsCode = tag == DwTag.COMPILE_UNIT || tag == DwTag.SKELETON_UNIT;
+        if (!holdsCode && tag != DwTag.PARTIAL_UNIT && tag != DwTag.TYPE_UNIT) {
+            String detail = "the root entry at offset " + Unsigned.hex(root.id()) + " of .debug_info is damaged";
+            orphanMiss = new Miss(Miss.Reason.DAMAGED_UNIT, detail);
+            return;
+        }
+        long directory = root.value(COMP_DIR, ValueKind.STRING, 0);
+        boolean isSplit = root.kind(DWO_NAME) != ValueKind.ABSENT || root.kind(GNU_DWO_NAME) != ValueKind.ABSENT;
+        Unit unit = new Unit(
+                root.unit(),
+                root.id(),
+                root.number(STMT_LIST, RootEntry.NO_PROGRAM),
+                directory == 0 ? null : sections.stringAt(directory),
+                dialect(sections, root),
+                isSplit ? SPLIT : null);
+        byId.put(root.unit(), unit);
+        if (root.rangeCount() > 0) {
+            for (int i = 0; i < root.rangeCount(); i++) {
+                claims.add(root.rangeStart(i), root.rangeEnd(i), ranged.size(), 0);
+            }
+            ranged.add(unit);
+            rangedPrograms.add(unit.lineProgram);
+        } else if (holdsCode && unit.hasLines()) {
+            unrangedByProgram.putIfAbsent(unit.lineProgram, unit);
+        }
+    }
+
+    private Unit.Dialect dialect(DebugSections sections, Records root) {
+        long producer = root.value(PRODUCER, ValueKind.STRING, 0);
+        Boolean definesOutsideTypes = definesOutsideTypesByProducer.get(producer);
+        if (definesOutsideTypes == null) {
+            String name = new String(sections.stringAt(producer), StandardCharsets.ISO_8859_1);
+            definesOutsideTypes = name.startsWith("GNU C") || (name.contains("clang") && !name.contains("rustc"));
+            definesOutsideTypesByProducer.put(producer, definesOutsideTypes);
+        }
+        return new Unit.Dialect(!UNMANGLED_LANGUAGES.contains(root.number(LANGUAGE, 0)), definesOutsideTypes);
+    }
+
+    /** Reads, without libdw, just what line programs need from the roots. */
+    void readDirectories(DebugSections sections) {
+        for (UnitHeader header : UnitChain.readAndMend(sections).units()) {
+            try {
+                RootEntry root = RootEntry.read(sections, header);
+                Unit unit = Unit.ofLines(root.lineProgram(), root.directory(), orphanMiss);
+                if (unit.hasLines() && (root.directory() != null || !unrangedByProgram.containsKey(unit.lineProgram))) {
+                    unrangedByProgram.put(unit.lineProgram, unit);
+                }
+            } catch (FormatException e) {
+                // Its program is still found in the chain of .debug_line, with paths as the program gives them.
+            }
+        }
+    }
+
+    /** The units that state their addresses. */
+    List<Unit> ranged() {
+        return ranged;
+    }
+
+    /** A unit for every other line program, whose addresses only running it can tell. */
+    List<Unit> unranged(DebugSections sections) {
+        Map<Long, Unit> units = new LinkedHashMap<>(unrangedByProgram);
+        LongList programs = ProgramChain.read(sections).offsets();
+        for (int i = 0; i < programs.size(); i++) {
+            units.putIfAbsent(programs.get(i), Unit.ofLines(programs.get(i), null, orphanMiss));
+        }
+        units.keySet().removeAll(rangedPrograms);
+        return List.copyOf(units.values());
+    }
+
+    @Nullable Unit withId(long id) {
+        return byId.get(id);
+    }
+}
