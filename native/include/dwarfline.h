@@ -123,8 +123,8 @@ typedef struct {
     uint64_t attributes[DWARFLINE_QUERY_LIST];   /* attributes to read */
     uint64_t keep[DWARFLINE_QUERY_LIST];         /* tags to report */
     uint64_t skip[DWARFLINE_QUERY_LIST];         /* tags whose children are not visited */
-    uint64_t skip_outside[DWARFLINE_QUERY_LIST]; /* the same, unless a reported entry encloses them */
     uint64_t with_ranges;                        /* nonzero to report address ranges */
+    uint64_t skip_if_codeless; /* a tag: such an entry is passed over, with its children, if it states no addresses */
 } dwarfline_query;
 
 /* Bulk results are records: this header, one word for each attribute of the query, then the ranges. */
@@ -148,6 +148,9 @@ DWARFLINE_API int dwarfline_describe(dwarfline_dwarf *dwarf, const uint64_t *ids
 /* Zeroed memory, in huge pages where the system allows. */
 DWARFLINE_API int dwarfline_allocate(uint64_t size, void **memory);
 DWARFLINE_API void dwarfline_free(void *memory, uint64_t size);
+
+/* Asks the system for the memory's pages now, so that a thread that is filling it does not wait for each. */
+DWARFLINE_API void dwarfline_populate(void *memory, uint64_t size);
 
 /* Inflates a zlib stream that must give exactly `out_size` bytes. */
 DWARFLINE_API int dwarfline_inflate(const void *in, uint64_t in_size, void *out, uint64_t out_size);

@@ -126,26 +126,23 @@ static const unsigned char *end_of_unit(dwarfline_dwarf *dwarf, Dwarf_Die *die) 
  */
 static int walk(reader *r, Dwarf_Die die, const unsigned char *end) {
     const dwarfline_query *query = r->query;
-    uint64_t depth = 1, outermost_kept = 0, shallowest = 1;
+    uint64_t depth = 1, shallowest = 1;
     for (;;) {
         if (depth < shallowest)
             shallowest = depth;
-        if (depth <= outermost_kept)
-            outermost_kept = 0;
         int tag = dwarf_tag(&die);
         if (tag <= 0)
             break;
-        if (index_in(query->keep, (uint64_t)tag) >= 0) {
+        bool wanted = (uint64_t)tag != query->skip_if_codeless || dwarf_hasattr(&die, DW_AT_low_pc) ||
+                      dwarf_hasattr(&die, DW_AT_ranges);
+        if (wanted && index_in(query->keep, (uint64_t)tag) >= 0) {
             if (append_record(r, &die, depth, shallowest) == DWARFLINE_ERROR)
                 return DWARFLINE_ERROR;
             shallowest = UINT64_MAX;
-            if (!outermost_kept)
-                outermost_kept = depth;
         }
         Dwarf_Die next;
         int status = 1;
-        if (dwarf_haschildren(&die) > 0 && index_in(query->skip, (uint64_t)tag) < 0 &&
-            (outermost_kept || index_in(query->skip_outside, (uint64_t)tag) < 0))
+        if (wanted && dwarf_haschildren(&die) > 0 && index_in(query->skip, (uint64_t)tag) < 0)
             status = dwarf_child(&die, &next);
         if (status == 0)
             depth++;

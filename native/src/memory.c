@@ -29,6 +29,15 @@ void dwarfline_free(void *memory, uint64_t size) {
         munmap(memory, size);
 }
 
+void dwarfline_populate(void *memory, uint64_t size) {
+#ifdef MADV_POPULATE_WRITE
+    if (size >= MAPPED_SIZE)
+        madvise(memory, size, MADV_POPULATE_WRITE);
+#else
+    (void)memory, (void)size;
+#endif
+}
+
 int dwarfline_inflate(const void *in, uint64_t in_size, void *out, uint64_t out_size) {
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater)

@@ -11,7 +11,9 @@ import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.object.ElfFile;
 import org.dwarfline.object.Segment;
+import org.dwarfline.support.AddressOrder;
 import org.dwarfline.support.Cleanup;
+import org.dwarfline.support.LongList;
 import org.dwarfline.support.Parallel;
 import org.dwarfline.table.Resolver;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  * not read again after opening, so it may be changed or deleted.
  */
 public final class Binary implements AutoCloseable {
-    /** Enough warm look-ups to be worth a thread. */
-    private static final int SLICE = 2048;
-
     private final String name;
     private final int addressSize;
     private final List<Segment> segments;
@@ -53,24 +52,15 @@ public final class Binary implements AutoCloseable {
 
     /** The answers for many addresses, in their order, found in parallel. */
     public List<Resolution> resolve(long[] addresses) {
-        preload(addresses);
         Resolution[] answers = new Resolution[addresses.length];
-        Parallel.forEach((addresses.length + SLICE - 1) / SLICE, slice -> {
-            int end = Math.min(addresses.length, (slice + 1) * SLICE);
-            for (int i = slice * SLICE; i < end; i++) {
-                answers[i] = resolve(addresses[i]);
+        AddressOrder order = new AddressOrder(LongList.of(addresses));
+        Parallel.forEach(order.sliceCount(), slice -> {
+            for (int rank = order.sliceStart(slice); rank < order.sliceStart(slice + 1); rank++) {
+                int index = order.indexAt(rank);
+                answers[index] = resolve(addresses[index]);
             }
         });
         return List.of(answers);
-    }
-
-    /** Does, in parallel, the slow first part of resolving these addresses, for a caller that then asks one by one. */
-    public void preload(long[] addresses) {
-        try {
-            resolver().preload(addresses);
-        } finally {
-            Reference.reachabilityFence(this);
-        }
     }
 
     /** The file, line and column of an address, from the line table alone. */

@@ -44,10 +44,15 @@ public final class ByteReader {
     }
 
     public int u8() throws FormatException {
-        if (position >= data.length) {
+        // Few enough bytecodes for the quick compiler to inline.
+        return byteAt(position++);
+    }
+
+    private int byteAt(int at) throws FormatException {
+        if (at >= data.length) {
             throw endsEarly();
         }
-        return data[position++] & 0xff;
+        return data[at] & 0xff;
     }
 
     public int u16() throws FormatException {

@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.util.Arrays;
 import java.util.Objects;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.support.Parallel;
 
 /** Picks the command, and turns its failure into one line and an exit status. */
 public final class Main {
@@ -26,13 +27,24 @@ public final class Main {
             Run 'dwarfline COMMAND --help' for a command's flags.
             """;
 
+    /** Not a lambda, since linking the first one would delay the thread's start. */
+    private record NativeWarmUp(Symbolizer symbolizer) implements Runnable {
+        @Override
+        public void run() {
+            symbolizer.nativeProblem();
+        }
+    }
+
     private Main() {}
 
     public static void main(String[] args) {
+        // Loading JNA takes as long as all else before the first read, so the two overlap.
+        Symbolizer symbolizer = Symbolizer.create();
+        Parallel.start(new NativeWarmUp(symbolizer), 0);
         Console console = new Console(
                 new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out), System.err);
         // The process is about to end, which frees the symbolizer faster than closing it would.
-        System.exit(run(args, console, Symbolizer.create()));
+        System.exit(run(args, console, symbolizer));
     }
 
     static int run(String[] args, Console console, Symbolizer symbolizer) {

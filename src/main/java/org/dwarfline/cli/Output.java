@@ -12,8 +12,12 @@ final class Output extends OutputStream {
 
     private void reserve(int count) {
         if (count > bytes.length - size) {
-            bytes = Arrays.copyOf(bytes, 2 * (size + count));
+            grow(count);
         }
+    }
+
+    private void grow(int count) {
+        bytes = Arrays.copyOf(bytes, size + count + size / 2);
     }
 
     @Override
@@ -84,6 +88,18 @@ final class Output extends OutputStream {
         for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4) {
             write(Character.forDigit((int) (number >>> shift) & 15, 16));
         }
+    }
+
+    int size() {
+        return size;
+    }
+
+    void append(Output other, int start, int end) {
+        write(other.bytes, start, end - start);
+    }
+
+    void clear() {
+        size = 0;
     }
 
     /** Writes out what it holds, and empties it. */

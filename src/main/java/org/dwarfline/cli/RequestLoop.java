@@ -1,93 +1,84 @@
 package org.dwarfline.cli;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.dwarfline.support.Parallel;
 
 /**
- * Reads requests in batches: all the input that is waiting, and never more. So a client that waits for each answer
- * gets it at once, and a file of addresses is worked on in parallel.
+ * Answers requests in batches of the input that is waiting. So a client that waits for each answer gets it at once,
+ * and a file of addresses is worked on in parallel.
  */
 final class RequestLoop<R extends Protocol.Request> {
-    /** The most input in one batch. A line that is longer is answered as an empty one. */
-    private static final int BATCH_BYTES = 1 << 20;
+    /** Batches are sized for answers of about so many bytes, since those of C and of Rust differ a hundredfold. */
+    private static final long BATCH_ANSWER_BYTES = 8 << 20;
 
-    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+    private static final int FIRST_BATCH = 1 << 14;
+    private static final int LARGEST_BATCH = 1 << 15;
 
-    private final Protocol<R> protocol;
     private final Console console;
-    private final BatchWriter<R> writer;
+    private final LineReader input;
+    private Batch<R> current;
+    /** First the batch before the current one, answered but not written; then the batch after it. */
+    private Batch<R> other;
+
+    /** The limit that the latest batch was read under. A batch that reaches it suggests that more input is waiting. */
+    private int batchSize;
+
+    private int nextBatchSize = FIRST_BATCH;
 
     RequestLoop(Protocol<R> protocol, Console console) {
-        this.protocol = protocol;
         this.console = console;
-        writer = new BatchWriter<>(protocol, console.out());
+        input = new LineReader(console.in());
+        current = new Batch<>(protocol);
+        other = new Batch<>(protocol);
     }
 
     /** Answers the arguments, or standard input if there are none. */
     void run(List<String> arguments) throws IOException {
-        if (arguments.isEmpty()) {
-            answerInput(console.in());
+        if (!arguments.isEmpty()) {
+            for (String argument : arguments) {
+                current.add(Line.of(argument));
+            }
+            current.sort();
+            answerAlone();
             return;
         }
-        List<R> requests = new ArrayList<>();
-        for (String argument : arguments) {
-            requests.add(protocol.parse(Line.of(argument)));
-        }
-        writer.answer(requests);
-    }
-
-    private void answerInput(InputStream in) throws IOException {
-        byte[] buffer = new byte[BATCH_BYTES];
-        List<R> requests = new ArrayList<>();
-        int kept = 0;
-        boolean overlong = false;
-        for (int filled = fill(in, buffer, 0); filled > kept; filled = fill(in, buffer, kept)) {
-            int start = 0;
-            for (int end = lineEnd(buffer, kept, filled); end < filled; end = lineEnd(buffer, start, filled)) {
-                requests.add(parse(buffer, overlong ? end : start, end));
-                overlong = false;
-                start = end + 1;
+        for (read(current, true); current.size() > 0; read(current, true)) {
+            while (current.size() >= batchSize) {
+                answerWhileWritingAndReading();
             }
-            writer.answer(requests);
-            requests.clear();
-            overlong |= filled - start == buffer.length;
-            kept = overlong ? 0 : filled - start;
-            System.arraycopy(buffer, start, buffer, 0, kept);
-        }
-        if (kept > 0 || overlong) {
-            writer.answer(List.of(parse(buffer, 0, kept)));
+            other.drainTo(console.out());
+            answerAlone();
         }
     }
 
-    /** Waits for some input, then takes what else is ready. Returns the new end, which at the end of input is the old. */
-    private static int fill(InputStream in, byte[] buffer, int from) throws IOException {
-        int filled = from;
-        do {
-            int count = in.read(buffer, filled, buffer.length - filled);
-            if (count < 0) {
-                break;
+    private void answerAlone() throws IOException {
+        Parallel.forEach(current.sliceCount(), current::answer);
+        current.drainTo(console.out());
+    }
+
+    private void answerWhileWritingAndReading() throws IOException {
+        Batch<R> answered = current;
+        Parallel.forEach(1 + answered.sliceCount(), task -> {
+            if (task > 0) {
+                answered.answer(task - 1);
+            } else {
+                other.drainTo(console.out());
+                read(other, false);
             }
-            filled += count;
-        } while (filled < buffer.length && in.available() > 0);
-        return filled;
+        });
+        current = other;
+        other = answered;
+        long fitting = BATCH_ANSWER_BYTES * answered.size() / Math.max(1, answered.answerSize());
+        nextBatchSize = (int) Math.max(1, Math.min(LARGEST_BATCH, fitting));
     }
 
-    private static int lineEnd(byte[] buffer, int from, int limit) {
-        int end = from;
-        while (end < limit && buffer[end] != '\n') {
-            end++;
+    /** Takes the lines that are waiting, up to a full batch. It waits, if it may, only for the first. */
+    private void read(Batch<R> batch, boolean mayWait) throws IOException {
+        batchSize = nextBatchSize;
+        for (Line line = input.next(mayWait); line != null; line = batch.size() < batchSize ? input.next(false) : null) {
+            batch.add(line);
         }
-        return end;
-    }
-
-    private R parse(byte[] buffer, int start, int end) {
-        int mark = BYTE_ORDER_MARK.length;
-        boolean isMarked = end - start >= mark
-                && buffer[start] == BYTE_ORDER_MARK[0]
-                && Arrays.equals(buffer, start, start + mark, BYTE_ORDER_MARK, 0, mark);
-        return protocol.parse(new Line(buffer, isMarked ? start + mark : start, end));
+        batch.sort();
     }
 }

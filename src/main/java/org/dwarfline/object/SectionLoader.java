@@ -27,7 +27,9 @@ public final class SectionLoader {
 
     private final ElfFile file;
     private final Memory memory;
-    private final List<Job> jobs = new ArrayList<>();
+    private final List<Job> reads = new ArrayList<>();
+    private final List<Job> inflations = new ArrayList<>();
+    private final List<Storage> packedSections = new ArrayList<>();
 
     private SectionLoader(ElfFile file, Memory memory) {
         this.file = file;
@@ -44,16 +46,23 @@ public final class SectionLoader {
                 Section section = file.section(kind.elfName());
                 if (section != null) {
                     file.requireInside(section.name(), section.offset(), section.size());
-                    loaded.put(kind, section.isCompressed() ? loader.planInflating(section) : loader.planCopy(section));
+                    loaded.put(kind, section.isCompressed() ? loader.planInflating(section) : loader.planReading(section.offset(), section.size()));
                 }
             }
-            Parallel.forEach(loader.jobs.size(), job -> loader.jobs.get(job).run());
+            run(loader.reads);
             file.source().requireUnchanged();
+            run(loader.inflations);
             return sections;
         } catch (IOException | RuntimeException | Error e) {
             sections.close();
             throw e;
+        } finally {
+            loader.packedSections.forEach(Storage::close);
         }
+    }
+
+    private static void run(List<Job> jobs) throws IOException {
+        Parallel.forEach(jobs.size(), job -> jobs.get(job).run());
     }
 
     /** Whether the file has anything to load, which is known without the native library. */
@@ -61,11 +70,11 @@ public final class SectionLoader {
         return file.section(DebugSection.INFO.elfName()) != null || file.section(DebugSection.LINE.elfName()) != null;
     }
 
-    private Storage planCopy(Section section) throws IOException {
-        Storage storage = memory.allocate(section.size());
-        for (long done = 0; done < section.size(); done += PIECE) {
+    private Storage planReading(long fileOffset, long size) throws IOException {
+        Storage storage = memory.allocate(size);
+        for (long done = 0; done < size; done += PIECE) {
             long offset = done;
-            jobs.add(() -> read(section.offset(), storage, offset, Math.min(PIECE, section.size() - offset)));
+            reads.add(() -> read(fileOffset, storage, offset, Math.min(PIECE, size - offset)));
         }
         return storage;
     }
@@ -87,15 +96,18 @@ public final class SectionLoader {
             throw new FormatException(section.name() + " claims to inflate from " + packedSize + " to "
                     + Long.toUnsignedString(size) + " bytes, which zlib cannot do");
         }
+        Storage packed = planReading(section.offset() + headerSize, packedSize);
+        packedSections.add(packed);
         Storage storage = memory.allocate(size);
-        jobs.add(() -> {
-            try (Storage packed = memory.allocate(packedSize)) {
-                read(section.offset() + headerSize, packed, 0, packedSize);
+        inflations.add(() -> {
+            try {
                 memory.inflate(packed, storage);
             } catch (FormatException e) {
                 throw new FormatException("cannot inflate " + section.name() + ": " + e.problem());
             }
         });
+        // One stream cannot be split between threads, but a second thread can take its page faults.
+        inflations.add(() -> memory.populate(storage));
         return storage;
     }
 

@@ -43,6 +43,8 @@ final class Calls {
 
     static native void dwarfline_free(long memory, long size);
 
+    static native void dwarfline_populate(long memory, long size);
+
     static native int dwarfline_inflate(long in, long inSize, long out, long outSize);
 
     static native int dwarfline_demangle(byte[] name, byte[] out, int capacity);

@@ -20,6 +20,11 @@ final class NativeMemory implements Memory {
     }
 
     @Override
+    public void populate(Storage storage) {
+        Calls.dwarfline_populate(storage.address(), storage.size());
+    }
+
+    @Override
     public void inflate(Storage in, Storage out) throws FormatException {
         if (Calls.dwarfline_inflate(in.address(), in.size(), out.address(), out.size()) == Calls.ERROR) {
             throw new FormatException(Calls.lastError());

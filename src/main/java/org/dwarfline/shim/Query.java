@@ -14,7 +14,7 @@ public final class Query {
 
     /** Reads these attributes. A record finds each by its place in this list. */
     public static Query reading(int... attributes) {
-        return new Query(new long[4 * LIST + 1], attributes.length).with(0, attributes);
+        return new Query(new long[3 * LIST + 2], attributes.length).with(0, attributes);
     }
 
     /** Reports entries with these tags. */
@@ -27,13 +27,13 @@ public final class Query {
         return with(2 * LIST, tags);
     }
 
-    /** Visits the children of these tags only below a reported entry. */
-    public Query skippingOutside(int... tags) {
-        return with(3 * LIST, tags);
+    /** Passes over entries with this tag, and their children, if they state no addresses. */
+    public Query skippingIfCodeless(int tag) {
+        return with(3 * LIST + 1, tag);
     }
 
     public Query withRanges() {
-        return with(4 * LIST, 1);
+        return with(3 * LIST, 1);
     }
 
     private Query with(int offset, int... values) {

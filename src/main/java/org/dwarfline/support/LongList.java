@@ -7,6 +7,13 @@ public final class LongList {
     private long[] values = new long[16];
     private int size;
 
+    public static LongList of(long... values) {
+        LongList list = new LongList();
+        list.values = Arrays.copyOf(values, values.length + 1);
+        list.size = values.length;
+        return list;
+    }
+
     public void add(long value) {
         if (size == values.length) {
             values = Arrays.copyOf(values, size * 2);

@@ -28,16 +28,16 @@ final class BuilderPool implements AutoCloseable {
     }
 
     /** The unit's table, built by the first thread that needs it. */
-    UnitTable table(Unit unit, boolean withFunctions) {
-        UnitTable table = unit.built(withFunctions);
-        return table != null ? table : build(unit, withFunctions);
+    UnitTable table(Unit unit, Detail wanted) {
+        UnitTable table = unit.built(wanted);
+        return table != null ? table : build(unit, wanted);
     }
 
-    private UnitTable build(Unit unit, boolean withFunctions) {
+    private UnitTable build(Unit unit, Detail wanted) {
         synchronized (unit) {
-            UnitTable table = unit.built(withFunctions);
+            UnitTable table = unit.built(wanted);
             if (table == null) {
-                table = lend(builder -> builder.build(unit, withFunctions));
+                table = lend(builder -> builder.build(unit, wanted));
                 unit.table = table;
             }
             return table;

@@ -77,26 +77,13 @@ final class DebugTables implements AutoCloseable {
         return unit != null || !live.code().contains(address) ? unit : byLines.get().unitAt(address);
     }
 
-    UnitTable table(Unit unit, boolean withFunctions) {
-        return pool.table(unit, withFunctions);
+    UnitTable table(Unit unit, Detail wanted) {
+        return pool.table(unit, wanted);
     }
 
     /** Whether different functions' lines start where this unit's code does. */
     boolean isFolded(Unit unit, long start) {
-        return table(unit, true).isFolded(start) || (!unit.hasEntries() && byLines.get().isFolded(start));
-    }
-
-    /** Builds, in parallel, the tables that these addresses need. */
-    void preload(long[] addresses) {
-        Set<Unit> seen = new HashSet<>();
-        List<Unit> missing = new ArrayList<>();
-        for (long address : addresses) {
-            Unit unit = unitAt(address);
-            if (unit != null && unit.built(true) == null && seen.add(unit)) {
-                missing.add(unit);
-            }
-        }
-        Parallel.forEach(missing.size(), i -> table(missing.get(i), true));
+        return table(unit, Detail.LINES).isFolded(start) || (!unit.hasEntries() && byLines.get().isFolded(start));
     }
 
     @Override

@@ -55,8 +55,12 @@ public final class Resolver implements AutoCloseable {
                     ? fromSymbol(live.symbolAt(address), null, tables == null ? NO_DEBUG_FILE : NO_DEBUG_INFO)
                     : OUTSIDE_CODE;
         }
-        UnitTable table = tables.table(unit, true);
+        UnitTable table = tables.table(unit, Detail.USUAL_FUNCTIONS);
         int row = table.rowAt(address);
+        if (!table.isInFunction(row)) {
+            table = tables.table(unit, Detail.ALL_FUNCTIONS);
+            row = table.rowAt(address);
+        }
         if (table.isInFunction(row)) {
             Frame[] frames = table.frames(row);
             completeName(frames, unit, address);
@@ -75,15 +79,8 @@ public final class Resolver implements AutoCloseable {
         if (tables == null || unit == null) {
             return null;
         }
-        UnitTable table = tables.table(unit, false);
+        UnitTable table = tables.table(unit, Detail.LINES);
         return table.location(table.rowAt(address));
-    }
-
-    /** Builds, in parallel, the tables that resolving these addresses needs. */
-    public void preload(long[] addresses) {
-        if (tables != null) {
-            tables.preload(addresses);
-        }
     }
 
     private static @Nullable Miss miss(UnitTable table, @Nullable SourceLocation location) {
@@ -93,7 +90,7 @@ public final class Resolver implements AutoCloseable {
     private void completeName(Frame[] frames, Unit unit, long address) {
         Frame outermost = frames[frames.length - 1];
         Subprogram function = outermost.subprogram();
-        if (function.linkageName() == null || (unit.dialect.manglesNames() && SymbolNames.isBare(function))) {
+        if (function.linkageName() == null || (unit.manglesNames && SymbolNames.isBare(function))) {
             Symbol symbol = live.symbolAt(address);
             if (symbol != null) {
                 frames[frames.length - 1] = new Frame(

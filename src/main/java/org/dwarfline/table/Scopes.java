@@ -26,17 +26,18 @@ final class Scopes {
                     DwAt.GNU_DISCRIMINATOR,
                     DwAt.LOW_PC)
             .keeping(DwTag.INLINED_SUBROUTINE, DwTag.SUBPROGRAM)
+            .withRanges();
+    private static final Query USUAL_PLACES = EVERYWHERE
+            .skippingIfCodeless(DwTag.SUBPROGRAM)
             .skipping(
+                    DwTag.STRUCTURE_TYPE,
                     DwTag.CALL_SITE,
                     DwTag.GNU_CALL_SITE,
+                    DwTag.CLASS_TYPE,
                     DwTag.SUBROUTINE_TYPE,
                     DwTag.ARRAY_TYPE,
-                    DwTag.GNU_TEMPLATE_PARAMETER_PACK,
-                    DwTag.GNU_FORMAL_PARAMETER_PACK)
-            .withRanges();
-    /** Types are most of a unit. Those inside functions are still entered, for gcc's lambdas and local classes. */
-    private static final Query OUTSIDE_TYPES = EVERYWHERE.skippingOutside(
-            DwTag.STRUCTURE_TYPE, DwTag.CLASS_TYPE, DwTag.ENUMERATION_TYPE, DwTag.UNION_TYPE);
+                    DwTag.ENUMERATION_TYPE,
+                    DwTag.UNION_TYPE);
 
     private static final int ABSTRACT_ORIGIN = 0;
     // These four are both slots of the query and fields of a scope, whose field 0 is its caller.
@@ -62,14 +63,10 @@ final class Scopes {
         this.live = live;
     }
 
-    private static Records flatten(Handle handle, Unit unit) throws FormatException {
-        return handle.flatten(unit.root, unit.dialect.definesOutsideTypes() ? OUTSIDE_TYPES : EVERYWHERE);
-    }
-
     /** The entries of the functions that claim address 0. At most one of them is live. */
     static LongList functionsAtZero(Handle handle, Unit unit) throws FormatException {
         LongList ids = new LongList();
-        Records entry = flatten(handle, unit);
+        Records entry = handle.flatten(unit.root, EVERYWHERE);
         while (entry.next()) {
             for (int i = 0; entry.tag() == DwTag.SUBPROGRAM && i < entry.rangeCount(); i++) {
                 if (entry.rangeStart(i) == 0 && entry.rangeEnd(i) != 0) {
@@ -90,8 +87,8 @@ final class Scopes {
     }
 
     /** Maps each address to its innermost scope. Only the entry {@code liveAtZero} may have code at address 0. */
-    RangeMap walk(Handle handle, Unit unit, long liveAtZero) throws FormatException {
-        Records entry = flatten(handle, unit);
+    RangeMap walk(Handle handle, Unit unit, Detail detail, long liveAtZero) throws FormatException {
+        Records entry = handle.flatten(unit.root, detail == Detail.ALL_FUNCTIONS ? EVERYWHERE : USUAL_PLACES);
         while (entry.next()) {
             visit(entry, liveAtZero);
         }

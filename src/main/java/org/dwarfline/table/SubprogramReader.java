@@ -44,15 +44,15 @@ final class SubprogramReader {
     private static final long ABSENT = -1;
 
     private final DebugImage image;
-    private final Handle handle;
+    
     private final Numbering entries = new Numbering();
     private final LongList facts = new LongList();
     private final Map<Long, UnitFiles> foreignFiles = new HashMap<>();
     private boolean metUnreadable;
 
-    SubprogramReader(DebugImage image, Handle handle) {
+    SubprogramReader(DebugImage image) {
         this.image = image;
-        this.handle = handle;
+        
     }
 
     /** Starts a new set of requests. */
@@ -67,16 +67,16 @@ final class SubprogramReader {
         return entries.numberOf(id);
     }
 
-    Subprogram readOne(long id, Unit unit, UnitFiles files) throws FormatException {
+    Subprogram readOne(Handle handle, long id, Unit unit, UnitFiles files) throws FormatException {
         clear();
         request(id);
-        return read(unit, files)[0];
+        return read(handle, unit, files)[0];
     }
 
-    Subprogram[] read(Unit unit, UnitFiles files) throws FormatException {
+    Subprogram[] read(Handle handle, Unit unit, UnitFiles files) throws FormatException {
         Subprogram[] subprograms = new Subprogram[entries.size()];
         for (int hops = 0; hops <= Die.LONGEST_ORIGIN_CHAIN && described() < entries.size(); hops++) {
-            describeNewEntries();
+            describeNewEntries(handle);
         }
         for (int entry = 0; entry < subprograms.length; entry++) {
             subprograms[entry] = subprogram(entry, unit, files);
@@ -93,7 +93,7 @@ final class SubprogramReader {
         return facts.size() / FIELDS;
     }
 
-    private void describeNewEntries() throws FormatException {
+    private void describeNewEntries(Handle handle) throws FormatException {
         int first = described();
         long[] ids = new long[entries.size() - first];
         for (int i = 0; i < ids.length; i++) {

@@ -19,13 +19,17 @@ import org.jspecify.annotations.Nullable;
  * or to its entries costs that part of that unit, and is noted in its table.
  */
 final class TableBuilder implements AutoCloseable {
+    /** libdw keeps every abbreviation that it has read until its handle is closed. */
+    private static final int UNITS_PER_HANDLE = 128;
+
     private final DebugImage image;
     private final LineRows lines = new LineRows();
     private final Claims sequences;
     private final Scopes scopes;
+    private final SubprogramReader subprograms;
     private final RowJoiner joiner = new RowJoiner(lines);
     private @Nullable Handle handle;
-    private @Nullable SubprogramReader subprograms;
+    private int unitsOnHandle;
 
     // The unit being built.
     private UnitFiles files;
@@ -36,6 +40,7 @@ final class TableBuilder implements AutoCloseable {
         this.image = image;
         sequences = new Claims(image.live);
         scopes = new Scopes(image.live);
+        subprograms = new SubprogramReader(image);
         files = new UnitFiles(null, image.paths);
     }
 
@@ -44,13 +49,6 @@ final class TableBuilder implements AutoCloseable {
             handle = new Handle(image.sections);
         }
         return handle;
-    }
-
-    private SubprogramReader subprograms() throws IOException {
-        if (subprograms == null) {
-            subprograms = new SubprogramReader(image, handle());
-        }
-        return subprograms;
     }
 
     /** The unit's line rows, valid until the next call; none if its program is damaged. */
@@ -73,7 +71,7 @@ final class TableBuilder implements AutoCloseable {
         return lines;
     }
 
-    UnitTable build(Unit unit, boolean functionsWanted) {
+    UnitTable build(Unit unit, Detail wanted) {
         miss = unit.miss;
         zeroIsDiscarded = false;
         readLines(unit);
@@ -82,26 +80,28 @@ final class TableBuilder implements AutoCloseable {
             sequences.add(lines.start(i), lines.end(i), i, lines.line(lines.firstRow(i)));
         }
         // Only functions can settle a dispute, and locate must agree with resolve.
-        if (unit.hasEntries() && (functionsWanted || !sequences.disputed().isEmpty())) {
+        Detail detail = unit.hasEntries() && sequences.disputed().isEmpty() ? wanted : Detail.ALL_FUNCTIONS;
+        if (unit.hasEntries() && detail != Detail.LINES) {
             try {
-                return buildWithFunctions(unit);
+                return buildWithFunctions(unit, detail);
             } catch (IOException e) {
                 noteDamage(e);
+                detail = Detail.ALL_FUNCTIONS;
             }
         }
         joiner.join(sequences.settle((start, rivals) -> Claims.Referee.UNDECIDED), RangeMap.EMPTY, files);
-        return finish(joiner.rows(), new int[0], new Subprogram[0], functionsWanted || !unit.hasEntries());
+        return finish(joiner.rows(), new int[0], new Subprogram[0], detail);
     }
 
-    private UnitTable buildWithFunctions(Unit unit) throws IOException {
+    private UnitTable buildWithFunctions(Unit unit, Detail detail) throws IOException {
+        if (++unitsOnHandle > UNITS_PER_HANDLE) {
+            close();
+        }
         scopes.clear();
-        RangeMap innermost = scopes.walk(handle(), unit, liveAtZero(unit));
+        RangeMap innermost = scopes.walk(handle(), unit, detail, liveAtZero(unit));
         int[] kept = numberVisibleScopes(innermost);
-        SubprogramReader reader = subprograms();
-        reader.clear();
-        int[] fields = scopeFields(kept, reader);
-        Subprogram[] functions = reader.read(unit, files);
-        if (reader.metUnreadable() && miss == null) {
+        subprograms.clear();
+ int[] fields = scopeFields(kept); Subprogram[] functions = subprograms.read(handle(), unit, files); if (subprograms.metUnreadable() && miss == null) {
             miss = new Miss(Miss.Reason.DAMAGED_UNIT, "some of the unit's names are damaged or are in another file");
         }
         joiner.join(
@@ -118,11 +118,11 @@ final class TableBuilder implements AutoCloseable {
         for (int at = UnitTable.SCOPE; at < rows.length; at += UnitTable.ROW_SIZE) {
             rows[at] = rows[at] == UnitTable.NONE ? UnitTable.NONE : kept[rows[at]];
         }
-        return finish(rows, fields, functions, true);
+        return finish(rows, fields, functions, detail);
     }
 
-    private UnitTable finish(int[] rows, int[] scopeFields, Subprogram[] functions, boolean hasFunctions) {
-        UnitTable.Notes notes = new UnitTable.Notes(hasFunctions, sequences.disputed(), miss);
+    private UnitTable finish(int[] rows, int[] scopeFields, Subprogram[] functions, Detail detail) {
+        UnitTable.Notes notes = new UnitTable.Notes(detail, sequences.disputed(), miss);
         return new UnitTable(joiner.starts(), rows, scopeFields, functions, files.used(), notes);
     }
 
@@ -136,7 +136,7 @@ final class TableBuilder implements AutoCloseable {
             return candidates.get(0);
         }
         for (int i = 0; i < candidates.size(); i++) {
-            if (image.live.isNamedAtZero(subprograms().readOne(candidates.get(i), unit, files))) {
+            if (image.live.isNamedAtZero(subprograms.readOne(handle(),candidates.get(i), unit, files))) {
                 return candidates.get(i);
             }
         }
@@ -158,7 +158,7 @@ final class TableBuilder implements AutoCloseable {
         return numbers;
     }
 
-    private int[] scopeFields(int[] kept, SubprogramReader reader) {
+    private int[] scopeFields(int[] kept) {
         int count = 0;
         for (int number : kept) {
             count = Math.max(count, number + 1);
@@ -166,13 +166,13 @@ final class TableBuilder implements AutoCloseable {
         int[] fields = new int[count * UnitTable.SCOPE_SIZE];
         for (int scope = 0; scope < kept.length; scope++) {
             if (kept[scope] != UnitTable.NONE) {
-                writeScope(scope, kept, fields, reader);
+                writeScope(scope, kept, fields);
             }
         }
         return fields;
     }
 
-    private void writeScope(int scope, int[] kept, int[] fields, SubprogramReader reader) {
+    private void writeScope(int scope, int[] kept, int[] fields) {
         int at = kept[scope] * UnitTable.SCOPE_SIZE;
         int caller = scopes.caller(scope);
         fields[at + UnitTable.FILE] = files.use(scopes.call(scope, Scopes.CALL_FILE));
@@ -180,7 +180,7 @@ final class TableBuilder implements AutoCloseable {
         fields[at + UnitTable.COLUMN] = scopes.call(scope, Scopes.CALL_COLUMN);
         fields[at + UnitTable.DISCRIMINATOR] = scopes.call(scope, Scopes.CALL_DISCRIMINATOR);
         fields[at + UnitTable.SCOPE] = caller == UnitTable.NONE ? UnitTable.NONE : kept[caller];
-        fields[at + UnitTable.SUBPROGRAM] = reader.request(scopes.declaration(scope));
+        fields[at + UnitTable.SUBPROGRAM] = subprograms.request(scopes.declaration(scope));
         fields[at + UnitTable.START_HIGH] = (int) (scopes.start(scope) >>> 32);
         fields[at + UnitTable.START_LOW] = (int) scopes.start(scope);
     }
@@ -214,10 +214,13 @@ final class TableBuilder implements AutoCloseable {
         miss = new Miss(Miss.Reason.DAMAGED_UNIT, "damaged debug information: " + e.getMessage());
     }
 
+    /** Frees the native memory. The builder opens another handle if it is used again. */
     @Override
     public void close() {
         if (handle != null) {
             handle.close();
         }
+        handle = null;
+        unitsOnHandle = 0;
     }
 }

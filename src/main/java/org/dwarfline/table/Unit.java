@@ -8,37 +8,28 @@ import org.jspecify.annotations.Nullable;
 final class Unit {
     static final long NO_ROOT = -1;
 
-    /**
-     * What the root entry says about the unit's compiler.
-     *
-     * @param manglesNames whether a function's symbol may say more than its plain name
-     * @param definesOutsideTypes whether a method's code is always described outside its class
-     */
-    record Dialect(boolean manglesNames, boolean definesOutsideTypes) {
-        static final Dialect UNKNOWN = new Dialect(true, false);
-    }
-
     final long id;
     final long root;
     final long lineProgram;
     final byte @Nullable [] directory;
-    final Dialect dialect;
+    /** Whether a function's symbol may say more than its plain name. */
+    final boolean manglesNames;
     /** What every answer from this unit lacks. */
     final @Nullable Miss miss;
 
     volatile @Nullable UnitTable table;
 
-    Unit(long id, long root, long lineProgram, byte @Nullable [] directory, Dialect dialect, @Nullable Miss miss) {
+    Unit(long id, long root, long lineProgram, byte @Nullable [] directory, boolean manglesNames, @Nullable Miss miss) {
         this.id = id;
         this.root = root;
         this.lineProgram = lineProgram;
         this.directory = directory;
-        this.dialect = dialect;
+        this.manglesNames = manglesNames;
         this.miss = miss;
     }
 
     static Unit ofLines(long lineProgram, byte @Nullable [] directory, @Nullable Miss miss) {
-        return new Unit(NO_ROOT, NO_ROOT, lineProgram, directory, Dialect.UNKNOWN, miss);
+        return new Unit(NO_ROOT, NO_ROOT, lineProgram, directory, false, miss);
     }
 
     boolean hasEntries() {
@@ -50,8 +41,8 @@ final class Unit {
     }
 
     /** Its table, if it is built and has what is wanted. */
-    @Nullable UnitTable built(boolean withFunctions) {
+    @Nullable UnitTable built(Detail wanted) {
         UnitTable built = table;
-        return built != null && (built.hasFunctions() || !withFunctions) ? built : null;
+        return built != null && built.detail().covers(wanted) ? built : null;
     }
 }

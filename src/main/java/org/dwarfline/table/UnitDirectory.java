@@ -55,7 +55,7 @@ final class UnitDirectory {
         for (int i = 0; i < rivals.size(); i++) {
             Unit unit = units.get(rivals.get(i));
             if (isOneUnit || unit.hasEntries()) {
-                UnitTable table = pool.table(unit, true);
+                UnitTable table = pool.table(unit, Detail.ALL_FUNCTIONS);
                 int row = table.rowAt(start);
                 if (table.isInFunction(row) || (isOneUnit && table.location(row) != null)) {
                     return i;

@@ -31,17 +31,16 @@ final class UnitTable {
     /**
      * What holds for the whole table.
      *
-     * @param hasFunctions false if only lines were read, for {@code locate}
      * @param folded where several functions' line sequences start at once
      */
-    record Notes(boolean hasFunctions, Set<Long> folded, @Nullable Miss miss) {}
+    record Notes(Detail detail, Set<Long> folded, @Nullable Miss miss) {}
 
     private final SortedAddresses starts;
     private final int[] rows;
     private final int[] scopes;
     private final Subprogram[] subprograms;
     private final @Nullable Text[] files;
-    private final boolean hasFunctions;
+    private final Detail detail;
     private final Set<Long> folded;
     private final @Nullable Miss miss;
 
@@ -57,13 +56,13 @@ final class UnitTable {
         this.scopes = scopes;
         this.subprograms = subprograms;
         this.files = files;
-        hasFunctions = notes.hasFunctions();
+        detail = notes.detail();
         folded = notes.folded();
         miss = notes.miss();
     }
 
-    boolean hasFunctions() {
-        return hasFunctions;
+    Detail detail() {
+        return detail;
     }
 
     boolean isFolded(long start) {

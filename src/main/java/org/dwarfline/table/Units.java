@@ -1,7 +1,7 @@
 package org.dwarfline.table;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,14 +29,13 @@ import org.jspecify.annotations.Nullable;
 /** The units of a file, from their root entries. Filled once, then only read. */
 final class Units {
     private static final Query ROOT = Query.reading(
-                    DwAt.STMT_LIST, DwAt.COMP_DIR, DwAt.LANGUAGE, DwAt.PRODUCER, DwAt.DWO_NAME, DwAt.GNU_DWO_NAME)
+                    DwAt.STMT_LIST, DwAt.COMP_DIR, DwAt.LANGUAGE, DwAt.DWO_NAME, DwAt.GNU_DWO_NAME)
             .withRanges();
     private static final int STMT_LIST = 0;
     private static final int COMP_DIR = 1;
     private static final int LANGUAGE = 2;
-    private static final int PRODUCER = 3;
-    private static final int DWO_NAME = 4;
-    private static final int GNU_DWO_NAME = 5;
+    private static final int DWO_NAME = 3;
+    private static final int GNU_DWO_NAME = 4;
 
     /** C89, C, C99, Go, C11, C17 and assembly. */
     private static final Set<Long> UNMANGLED_LANGUAGES = Set.of(0x01L, 0x02L, 0x0cL, 0x16L, 0x1dL, 0x2cL, 0x8001L);
@@ -48,7 +47,6 @@ final class Units {
     private final Set<Long> rangedPrograms = new HashSet<>();
     private final Map<Long, Unit> unrangedByProgram = new LinkedHashMap<>();
     private final Map<Long, Unit> byId = new HashMap<>();
-    private final Map<Long, Boolean> definesOutsideTypesByProducer = new HashMap<>();
     /** What an answer lacks when its line program belongs to no unit. */
     private @Nullable Miss orphanMiss;
 
@@ -86,7 +84,7 @@ final class Units {
                 root.id(),
                 root.number(STMT_LIST, RootEntry.NO_PROGRAM),
                 directory == 0 ? null : sections.stringAt(directory),
-                dialect(sections, root),
+                !UNMANGLED_LANGUAGES.contains(root.number(LANGUAGE, 0)),
                 isSplit ? SPLIT : null);
         byId.put(root.unit(), unit);
         if (root.rangeCount() > 0) {
@@ -98,17 +96,6 @@ final class Units {
         } else if (holdsCode && unit.hasLines()) {
             unrangedByProgram.putIfAbsent(unit.lineProgram, unit);
         }
-    }
-
-    private Unit.Dialect dialect(DebugSections sections, Records root) {
-        long producer = root.value(PRODUCER, ValueKind.STRING, 0);
-        Boolean definesOutsideTypes = definesOutsideTypesByProducer.get(producer);
-        if (definesOutsideTypes == null) {
-            String name = new String(sections.stringAt(producer), StandardCharsets.ISO_8859_1);
-            definesOutsideTypes = name.startsWith("GNU C") || (name.contains("clang") && !name.contains("rustc"));
-            definesOutsideTypesByProducer.put(producer, definesOutsideTypes);
-        }
-        return new Unit.Dialect(!UNMANGLED_LANGUAGES.contains(root.number(LANGUAGE, 0)), definesOutsideTypes);
     }
 
     /** Reads, without libdw, just what line programs need from the roots. */

@@ -1,0 +1,34 @@
+package org.dwarfline.support;
+
+/**
+ * A batch of addresses, sorted and cut into slices for threads. Neighbours share tables and names, so a slice runs
+ * from the processor's cache; and different slices need different units, which are then built in parallel.
+ */
+public final class AddressOrder {
+    /** Enough to even out the threads' loads, and few enough that two rarely wait for one unit. */
+    private static final int SLICES = 16 * Parallel.width();
+
+    private static final int SMALLEST_SLICE = 4;
+
+    private final int[] indexes;
+    private final int sliceCount;
+
+    public AddressOrder(LongList addresses) {
+        indexes = RadixSort.order(addresses);
+        sliceCount = Math.max(1, Math.min(SLICES, indexes.length / SMALLEST_SLICE));
+    }
+
+    public int sliceCount() {
+        return sliceCount;
+    }
+
+    /** The rank that a slice starts at, which is where the one before it ends. */
+    public int sliceStart(int slice) {
+        return (int) ((long) indexes.length * slice / sliceCount);
+    }
+
+    /** Where in the batch the address of this rank is. */
+    public int indexAt(int rank) {
+        return indexes[rank];
+    }
+}
