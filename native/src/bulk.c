@@ -120,30 +120,46 @@ static const unsigned char *end_of_unit(dwarfline_dwarf *dwarf, Dwarf_Die *die) 
     return (const unsigned char *)section->data + (end < section->size ? end : section->size);
 }
 
+/* What the walk does with the entries of one abbreviation. */
+typedef struct {
+    Dwarf_Abbrev *abbreviation;
+    bool report, enter;
+} plan;
+
+static bool make_plan(const dwarfline_query *query, Dwarf_Die *die, plan *result) {
+    int tag = dwarf_tag(die);
+    if (tag <= 0)
+        return false;
+    bool wanted = (uint64_t)tag != query->skip_if_codeless || dwarf_hasattr(die, DW_AT_low_pc) ||
+                  dwarf_hasattr(die, DW_AT_ranges);
+    *result = (plan){die->abbrev, wanted && index_in(query->keep, (uint64_t)tag) >= 0,
+                     wanted && dwarf_haschildren(die) > 0 && index_in(query->skip, (uint64_t)tag) < 0};
+    return true;
+}
+
 /*
  * Visits entries in the order of their bytes. Recursing would ask for the sibling of each parent, and libdw finds
  * that by parsing the whole subtree again unless the compiler wrote DW_AT_sibling, which clang does not.
  */
 static int walk(reader *r, Dwarf_Die die, const unsigned char *end) {
-    const dwarfline_query *query = r->query;
+    /* By one-byte abbreviation code. Given the abbreviation, libdw does not take a lock to look it up. */
+    plan plans[128] = {0};
     uint64_t depth = 1, shallowest = 1;
     for (;;) {
         if (depth < shallowest)
             shallowest = depth;
-        int tag = dwarf_tag(&die);
-        if (tag <= 0)
+        unsigned char code = *(const unsigned char *)die.addr;
+        plan rare = {0}, *todo = code < 128 ? &plans[code] : &rare;
+        if (!todo->abbreviation && !make_plan(r->query, &die, todo))
             break;
-        bool wanted = (uint64_t)tag != query->skip_if_codeless || dwarf_hasattr(&die, DW_AT_low_pc) ||
-                      dwarf_hasattr(&die, DW_AT_ranges);
-        if (wanted && index_in(query->keep, (uint64_t)tag) >= 0) {
+        die.abbrev = todo->abbreviation;
+        if (todo->report) {
             if (append_record(r, &die, depth, shallowest) == DWARFLINE_ERROR)
                 return DWARFLINE_ERROR;
             shallowest = UINT64_MAX;
         }
         Dwarf_Die next;
-        int status = 1;
-        if (wanted && dwarf_haschildren(&die) > 0 && index_in(query->skip, (uint64_t)tag) < 0)
-            status = dwarf_child(&die, &next);
+        int status = todo->enter ? dwarf_child(&die, &next) : 1;
         if (status == 0)
             depth++;
         else if (status > 0)
@@ -160,7 +176,7 @@ static int walk(reader *r, Dwarf_Die die, const unsigned char *end) {
                 return DWARFLINE_OK;
             next = (Dwarf_Die){.addr = (void *)position, .cu = die.cu};
         }
-        if (status < 0 || next.addr <= die.addr)
+        if (status < 0 || next.addr <= die.addr || (const unsigned char *)next.addr >= end)
             break;
         die = next;
     }

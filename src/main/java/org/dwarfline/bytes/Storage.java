@@ -86,12 +86,26 @@ public final class Storage implements AutoCloseable {
 
     /** The length of the zero-terminated string at an offset, or -1 if none ends within the limit. */
     public int stringLength(long offset, int limit) {
-        for (int length = 0; length <= limit && Unsigned.less(offset + length, size); length++) {
+        if (!Unsigned.less(offset, size)) {
+            return -1;
+        }
+        ByteBuffer chunk = chunks[(int) (offset >>> CHUNK_BITS)];
+        int first = (int) offset & (CHUNK_SIZE - 1);
+        int lastWord = Math.min(limit, chunk.capacity() - first - Long.BYTES);
+        int length = 0;
+        while (length <= lastWord && !hasZeroByte(chunk.getLong(first + length))) {
+            length += Long.BYTES;
+        }
+        for (; length <= limit && offset + length < size; length++) {
             if (get(offset + length) == 0) {
                 return length;
             }
         }
         return -1;
+    }
+
+    private static boolean hasZeroByte(long word) {
+        return ((word - 0x0101010101010101L) & ~word & 0x8080808080808080L) != 0;
     }
 
     /** Frees it. The owner calls this once, after the last read. */

@@ -7,6 +7,7 @@ import java.util.List;
 import org.dwarfline.Binary;
 import org.dwarfline.support.AddressOrder;
 import org.dwarfline.support.LongList;
+import org.dwarfline.support.Parallel;
 
 /** Requests that are answered in the order of their addresses, and written in the order that they came in. */
 final class Batch<R extends Protocol.Request> {
@@ -19,7 +20,7 @@ final class Batch<R extends Protocol.Request> {
     private final LongList keys = new LongList();
     private final List<Output> buffers = new ArrayList<>();
     private final Output gathered = new Output();
-    private AddressOrder order = new AddressOrder(keys);
+    private int sliceCount;
     private int[] places = new int[0];
 
     Batch(Protocol<R> protocol) {
@@ -38,26 +39,22 @@ final class Batch<R extends Protocol.Request> {
         return requests.size();
     }
 
-    /** Call it after the last {@link #add}. */
-    void sort() {
-        order = new AddressOrder(keys);
-        while (buffers.size() < order.sliceCount()) {
+    /** Answers on several threads, or on this one. */
+    void answer(boolean inParallel) throws IOException {
+        AddressOrder order = new AddressOrder(keys);
+        sliceCount = inParallel ? order.sliceCount() : 1;
+        while (buffers.size() < sliceCount) {
             buffers.add(new Output());
         }
         if (places.length < PLACE * size()) {
             places = new int[PLACE * size()];
         }
+        Parallel.forEach(sliceCount, slice -> answerSlice(order, slice, inParallel ? order.sliceStart(slice + 1) : size()));
     }
 
-    int sliceCount() {
-        return order.sliceCount();
-    }
-
-    /** Different slices may be answered at once. */
-    void answer(int slice) throws IOException {
+    private void answerSlice(AddressOrder order, int slice, int end) throws IOException {
         Output buffer = buffers.get(slice);
         buffer.clear();
-        int end = order.sliceStart(slice + 1);
         for (int rank = order.sliceStart(slice); rank < end; rank++) {
             int index = order.indexAt(rank);
             places[PLACE * index] = slice;
@@ -70,7 +67,7 @@ final class Batch<R extends Protocol.Request> {
     /** The bytes in the answers. */
     long answerSize() {
         long size = 0;
-        for (int slice = 0; slice < sliceCount(); slice++) {
+        for (int slice = 0; slice < sliceCount; slice++) {
             size += buffers.get(slice).size();
         }
         return size;

@@ -2,83 +2,82 @@ package org.dwarfline.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.dwarfline.support.Parallel;
 
 /**
  * Answers requests in batches of the input that is waiting. So a client that waits for each answer gets it at once,
  * and a file of addresses is worked on in parallel.
+ *
+ * <p>All threads share the first batch, in which most units are built. If more input is waiting, each thread then takes
+ * whole batches, which stay in its processor's cache from reading to writing.
  */
 final class RequestLoop<R extends Protocol.Request> {
-    /** Batches are sized for answers of about so many bytes, since those of C and of Rust differ a hundredfold. */
-    private static final long BATCH_ANSWER_BYTES = 8 << 20;
+    /** Batches are sized by their answers, since those for C and for Rust differ a hundredfold. */
+    private static final long BATCH_ANSWER_BYTES = 1 << 20;
 
-    private static final int FIRST_BATCH = 1 << 14;
-    private static final int LARGEST_BATCH = 1 << 15;
+    private static final int SHARED_BATCH = 1 << 14;
 
+    private final Protocol<R> protocol;
     private final Console console;
     private final LineReader input;
-    private Batch<R> current;
-    /** First the batch before the current one, answered but not written; then the batch after it. */
-    private Batch<R> other;
-
-    /** The limit that the latest batch was read under. A batch that reaches it suggests that more input is waiting. */
-    private int batchSize;
-
-    private int nextBatchSize = FIRST_BATCH;
+    /** Completes when the batch read last has been written: with true, or with false if some batch has failed. */
+    private CompletableFuture<Boolean> lastWritten = CompletableFuture.completedFuture(true);
 
     RequestLoop(Protocol<R> protocol, Console console) {
+        this.protocol = protocol;
         this.console = console;
         input = new LineReader(console.in());
-        current = new Batch<>(protocol);
-        other = new Batch<>(protocol);
     }
 
     /** Answers the arguments, or standard input if there are none. */
     void run(List<String> arguments) throws IOException {
-        if (!arguments.isEmpty()) {
-            for (String argument : arguments) {
-                current.add(Line.of(argument));
-            }
-            current.sort();
-            answerAlone();
-            return;
+        Batch<R> batch = new Batch<>(protocol);
+        for (String argument : arguments) {
+            batch.add(Line.of(argument));
         }
-        for (read(current, true); current.size() > 0; read(current, true)) {
-            while (current.size() >= batchSize) {
-                answerWhileWritingAndReading();
+        while (batch.size() > 0 || (arguments.isEmpty() && read(batch, SHARED_BATCH, true))) {
+            batch.answer(true);
+            boolean wasFull = arguments.isEmpty() && batch.size() == SHARED_BATCH;
+            int size = (int) Math.min(SHARED_BATCH, 1 + BATCH_ANSWER_BYTES * batch.size() / batch.answerSize());
+            batch.drainTo(console.out());
+            if (wasFull) {
+                Parallel.forEach(Parallel.width(), thread -> answerWaitingInput(size));
             }
-            other.drainTo(console.out());
-            answerAlone();
         }
     }
 
-    private void answerAlone() throws IOException {
-        Parallel.forEach(current.sliceCount(), current::answer);
-        current.drainTo(console.out());
-    }
-
-    private void answerWhileWritingAndReading() throws IOException {
-        Batch<R> answered = current;
-        Parallel.forEach(1 + answered.sliceCount(), task -> {
-            if (task > 0) {
-                answered.answer(task - 1);
-            } else {
-                other.drainTo(console.out());
-                read(other, false);
+    private void answerWaitingInput(int batchSize) throws IOException {
+        Batch<R> batch = new Batch<>(protocol);
+        boolean sound = true;
+        while (sound) {
+            CompletableFuture<Boolean> previous;
+            CompletableFuture<Boolean> written = new CompletableFuture<>();
+            synchronized (input) {
+                if (!read(batch, batchSize, false)) {
+                    return;
+                }
+                previous = lastWritten;
+                lastWritten = written;
             }
-        });
-        current = other;
-        other = answered;
-        long fitting = BATCH_ANSWER_BYTES * answered.size() / Math.max(1, answered.answerSize());
-        nextBatchSize = (int) Math.max(1, Math.min(LARGEST_BATCH, fitting));
+            try {
+                batch.answer(false);
+                sound = previous.join();
+                if (sound) {
+                    batch.drainTo(console.out());
+                    written.complete(true);
+                }
+            } finally {
+                written.complete(false);
+            }
+        }
     }
 
-    /** Takes the lines that are waiting, up to a full batch. It waits, if it may, only for the first. */
-    private void read(Batch<R> batch, boolean mayWait) throws IOException {
-        batchSize = nextBatchSize;
-        for (Line line = input.next(mayWait); line != null; line = batch.size() < batchSize ? input.next(false) : null) {
+    /** Takes the lines that are waiting, and says whether there were any. It waits, if it may, only for the first. */
+    private boolean read(Batch<R> batch, int limit, boolean mayWait) throws IOException {
+        for (Line line = input.next(mayWait); line != null; line = batch.size() < limit ? input.next(false) : null) {
             batch.add(line);
         }
-        batch.sort();
+        return batch.size() > 0;
     }
 }

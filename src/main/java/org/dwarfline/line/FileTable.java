@@ -51,6 +51,7 @@ public final class FileTable {
         if (Unsigned.less(reader.remaining(), count)) {
             throw reader.error("more files than the line program has room for");
         }
+        items.reserve(ITEM * (int) Math.min(count, 1 << 16));
         for (long item = 0; item < count; item++) {
             int nameForm = 0;
             long name = 0;

@@ -78,28 +78,31 @@ public final class LineProgram {
         reader.seek(firstOpcode);
         resetRegisters();
         while (reader.remaining() > 0) {
-            step(rows);
+            int opcode = reader.u8();
+            // In the order of how common they are.
+            if (opcode >= opcodeBase) {
+                int special = opcode - opcodeBase;
+                int operations = special / lineRange;
+                advance(operations);
+                line += lineBase + special - operations * lineRange;
+                addRow(rows);
+            } else if (opcode == SET_COLUMN) {
+                column = (int) reader.uleb();
+            } else if (opcode == COPY) {
+                addRow(rows);
+            } else if (opcode == ADVANCE_LINE) {
+                line += (int) reader.sleb();
+            } else if (opcode != NEGATE_STMT) {
+                stepRare(opcode, rows);
+            }
         }
     }
 
-    private void step(LineRows rows) throws FormatException {
-        int opcode = reader.u8();
-        if (opcode >= opcodeBase) {
-            int special = opcode - opcodeBase;
-            int operations = special / lineRange;
-            advance(operations);
-            line += lineBase + special - operations * lineRange;
-            addRow(rows);
-            return;
-        }
+    private void stepRare(int opcode, LineRows rows) throws FormatException {
         switch (opcode) {
             case EXTENDED -> stepExtended(rows);
-            case COPY -> addRow(rows);
-            case ADVANCE_PC -> advance(reader.uleb());
-            case ADVANCE_LINE -> line += (int) reader.sleb();
             case SET_FILE -> file = (int) reader.uleb();
-            case SET_COLUMN -> column = (int) reader.uleb();
-            case NEGATE_STMT -> {}
+            case ADVANCE_PC -> advance(reader.uleb());
             case CONST_ADD_PC -> advance((255 - opcodeBase) / lineRange);
             case FIXED_ADVANCE_PC -> moveTo(address + reader.u16());
             default -> skipOperands(opcode);
@@ -137,9 +140,14 @@ public final class LineProgram {
         if (operationsPerInstruction == 1) {
             address += operations * instructionSize;
         } else {
-            address += (operation + operations) / operationsPerInstruction * instructionSize;
-            operation = (operation + operations) % operationsPerInstruction;
+            advanceInBundles(operations);
         }
+    }
+
+    /** A very long instruction holds several operations. */
+    private void advanceInBundles(long operations) {
+        address += (operation + operations) / operationsPerInstruction * instructionSize;
+        operation = (operation + operations) % operationsPerInstruction;
     }
 
     private void moveTo(long newAddress) {

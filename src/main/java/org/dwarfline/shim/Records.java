@@ -2,7 +2,7 @@ package org.dwarfline.shim;
 
 import com.sun.jna.Pointer;
 
-/** A cursor over the result of a bulk call, valid until the next call on the same handle. */
+/** A cursor over a copy of the result of a bulk call. The handle reuses it for its next bulk call. */
 public final class Records {
     private static final int UNIT = 1;
     private static final int TAG = 2;

@@ -16,9 +16,16 @@ public final class LongList {
 
     public void add(long value) {
         if (size == values.length) {
-            values = Arrays.copyOf(values, size * 2);
+            reserve(size);
         }
         values[size++] = value;
+    }
+
+    /** Makes room for so many more values. */
+    public void reserve(int count) {
+        if (count > values.length - size) {
+            values = Arrays.copyOf(values, size + count);
+        }
     }
 
     public long get(int index) {

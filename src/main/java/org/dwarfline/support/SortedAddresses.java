@@ -27,13 +27,11 @@ public final class SortedAddresses {
 
     /** The same within part of an array, whose first value is not above the address. */
     public static int floor(long[] values, int first, int count, long address) {
+        long key = address + Long.MIN_VALUE;
         int found = first;
         for (int left = count; left > 1; left -= left >>> 1) {
-            int half = left >>> 1;
-            long value = values[found + half];
-            // The borrow of address - value, spread over a word: a branch here would be mispredicted half the time.
-            int isAbove = (int) (((~address & value) | ((~address | value) & (address - value))) >> 63);
-            found += half & ~isAbove;
+            int middle = found + (left >>> 1);
+            found = values[middle] + Long.MIN_VALUE <= key ? middle : found;
         }
         return found;
     }

@@ -45,13 +45,7 @@ final class DebugTables implements AutoCloseable {
         BuilderPool pool = new BuilderPool(image);
         try {
             Claims claims = new Claims(live);
-            if (sections.has(DebugSection.INFO)) {
-                UnitChain chain = UnitChain.readAndMend(sections);
-                pool.lend(builder -> {
-                    image.units.read(sections, chain, builder.handle(), claims);
-                    return claims;
-                });
-            }
+            image.units.read(sections, claims);
             return new DebugTables(image, pool, claims);
         } catch (IOException | RuntimeException | Error e) {
             pool.close();

@@ -44,7 +44,7 @@ final class TableBuilder implements AutoCloseable {
         files = new UnitFiles(null, image.paths);
     }
 
-    Handle handle() throws IOException {
+    private Handle handle() throws IOException {
         if (handle == null) {
             handle = new Handle(image.sections);
         }

@@ -3,6 +3,7 @@ package org.dwarfline.table;
 import java.io.IOException;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import org.dwarfline.shim.Query;
 import org.dwarfline.shim.Records;
 import org.dwarfline.shim.ValueKind;
 import org.dwarfline.support.LongList;
+import org.dwarfline.support.Parallel;
 import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,8 @@ final class Units {
     private static final int LANGUAGE = 2;
     private static final int DWO_NAME = 3;
     private static final int GNU_DWO_NAME = 4;
+
+    private static final int ROOTS_PER_THREAD = 256;
 
     /** C89, C, C99, Go, C11, C17 and assembly. */
     private static final Set<Long> UNMANGLED_LANGUAGES = Set.of(0x01L, 0x02L, 0x0cL, 0x16L, 0x1dL, 0x2cL, 0x8001L);
@@ -55,7 +59,8 @@ final class Units {
     }
 
     /** Reads the roots through libdw, and makes each unit's claims under its index in {@link #ranged}. */
-    void read(DebugSections sections, UnitChain chain, Handle handle, Claims claims) throws IOException {
+    void read(DebugSections sections, Claims claims) throws IOException {
+        UnitChain chain = UnitChain.readAndMend(sections);
         if (chain.damage() != null) {
             orphanMiss = new Miss(Miss.Reason.DAMAGED_UNIT, chain.damage());
         }
@@ -63,9 +68,18 @@ final class Units {
         for (int i = 0; i < roots.length; i++) {
             roots[i] = chain.units().get(i).root();
         }
-        Records root = handle.describe(roots, ROOT);
-        while (root.next()) {
-            add(sections, root, claims);
+        Records[] parts = new Records[Math.min(Parallel.width(), (roots.length + ROOTS_PER_THREAD - 1) / ROOTS_PER_THREAD)];
+        Parallel.forEach(parts.length, part -> {
+            int size = (roots.length + parts.length - 1) / parts.length;
+            try (Handle handle = new Handle(sections)) {
+                parts[part] = handle.describe(
+                        Arrays.copyOfRange(roots, Math.min(roots.length, part * size), Math.min(roots.length, (part + 1) * size)), ROOT);
+            }
+        });
+        for (Records root : parts) {
+            while (root.next()) {
+                add(sections, root, claims);
+            }
         }
     }
 
