@@ -143,6 +143,11 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
       </plugin>
 
       <plugin>
@@ -193,18 +198,31 @@
   </build>
 
   <profiles>
-    <!-- Error Prone on all code and NullAway on the source, with warnings as errors. scripts/test turns it on. -->
+    <!--
+      For scripts/test: Error Prone on all code and NullAway on the source, with warnings as errors; and the tests
+      of the folder that scripts/build leaves. It has its own output, so that no class escapes by being up to date.
+    -->
     <profile>
-      <id>lint</id>
+      <id>check</id>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
       </properties>
       <build>
+        <directory>${project.basedir}/target/check</directory>
         <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*Test.java</include>
+                <include>**/*IT.java</include>
+              </includes>
+            </configuration>
+          </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -120,10 +120,10 @@ DWARFLINE_API int dwarfline_entry_attributes(dwarfline_dwarf *dwarf, uint64_t id
 
 /* What a bulk call reports. Each list ends at its first zero. */
 typedef struct {
-    uint64_t attributes[DWARFLINE_QUERY_LIST];   /* attributes to read */
-    uint64_t keep[DWARFLINE_QUERY_LIST];         /* tags to report */
-    uint64_t skip[DWARFLINE_QUERY_LIST];         /* tags whose children are not visited */
-    uint64_t with_ranges;                        /* nonzero to report address ranges */
+    uint64_t attributes[DWARFLINE_QUERY_LIST]; /* attributes to read */
+    uint64_t keep[DWARFLINE_QUERY_LIST];       /* tags to report */
+    uint64_t skip[DWARFLINE_QUERY_LIST];       /* tags whose children are not visited */
+    uint64_t with_ranges;                      /* nonzero to report address ranges */
     uint64_t skip_if_codeless; /* a tag: such an entry is passed over, with its children, if it states no addresses */
 } dwarfline_query;
 

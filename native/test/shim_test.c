@@ -93,26 +93,27 @@ static void the_entry_cursor(dwarfline_dwarf *dwarf) {
 }
 
 static void entries_in_bulk(dwarfline_dwarf *dwarf) {
+    enum { BARE = sizeof(dwarfline_record) / sizeof(uint64_t) + 3, ONE_RANGE = BARE + 2, TWO_RANGES = BARE + 4 };
     dwarfline_words words;
-    CHECK(dwarfline_flatten(dwarf, ROOT, &functions, &words) == DWARFLINE_OK && words.count == 9 + 11 + 13);
-    const uint64_t call[] = {CALL,   0,      DW_TAG_inlined_subroutine,
-                             4,      (1 + DWARFLINE_REFERENCE) << 4 | (1 + DWARFLINE_UNSIGNED) << 8,
-                             2,      0,      LEAF,
-                             9,      0x1004, 0x1008,
-                             0x1010, 0x1020};
-    CHECK(words.data[0] == LEAF && words.data[9] == OUTER && words.data[18] == 0x1000 && words.data[19] == 0x1040);
-    CHECK(memcmp(words.data + 20, call, sizeof call) == 0);
+    CHECK(dwarfline_flatten(dwarf, ROOT, &functions, &words) == DWARFLINE_OK);
+    CHECK(words.count == BARE + ONE_RANGE + TWO_RANGES && words.data[0] == LEAF);
+    const dwarfline_record *outer = (const dwarfline_record *)(words.data + BARE);
+    CHECK(outer->entry.id == OUTER && outer->entry.depth == 2 && outer->shallowest == 1 && outer->range_count == 1);
+    const dwarfline_record *call = (const dwarfline_record *)(words.data + BARE + ONE_RANGE);
+    CHECK(call->entry.tag == DW_TAG_inlined_subroutine && call->entry.depth == 4 && call->shallowest == 3);
+    CHECK(call->kinds == ((1 + DWARFLINE_REFERENCE) << 4 | (1 + DWARFLINE_UNSIGNED) << 8));
+    const uint64_t values_and_ranges[] = {0, LEAF, 9, 0x1004, 0x1008, 0x1010, 0x1020};
+    CHECK(memcmp(call + 1, values_and_ranges, sizeof values_and_ranges) == 0);
 
-    dwarfline_query shallow = functions;
-    shallow.skip_outside[0] = DW_TAG_lexical_block;
-    CHECK(dwarfline_flatten(dwarf, ROOT, &shallow, &words) == DWARFLINE_OK && words.count == 9 + 11 + 13);
-    shallow.skip[0] = DW_TAG_lexical_block;
-    CHECK(dwarfline_flatten(dwarf, ROOT, &shallow, &words) == DWARFLINE_OK && words.count == 9 + 11);
-    shallow.skip_outside[0] = DW_TAG_namespace;
-    CHECK(dwarfline_flatten(dwarf, ROOT, &shallow, &words) == DWARFLINE_OK && words.count == 9);
+    dwarfline_query narrow = functions;
+    narrow.skip[0] = DW_TAG_lexical_block;
+    CHECK(dwarfline_flatten(dwarf, ROOT, &narrow, &words) == DWARFLINE_OK && words.count == BARE + ONE_RANGE);
+    narrow.skip_if_codeless = DW_TAG_subprogram;
+    CHECK(dwarfline_flatten(dwarf, ROOT, &narrow, &words) == DWARFLINE_OK && words.count == ONE_RANGE);
 
     CHECK(dwarfline_describe(dwarf, (uint64_t[]){9999, LEAF}, 2, &functions, &words) == DWARFLINE_OK);
-    CHECK(words.count == 18 && words.data[2] == 0 && strcmp((const char *)words.data[15], "leaf") == 0);
+    CHECK(words.count == 2 * BARE && words.data[2] == 0);
+    CHECK(strcmp((const char *)words.data[2 * BARE - 3], "leaf") == 0);
 }
 
 static void *expect_no_error(void *unused) {

@@ -48,9 +48,11 @@ public final class Symbolizer implements AutoCloseable {
 
     /** The latest version of the file at one path. Its lock lets other files open meanwhile. */
     private static final class Slot {
-        @Nullable FileIdentity identity;
+        @Nullable
+        FileIdentity identity;
 
-        @Nullable Binary binary;
+        @Nullable
+        Binary binary;
     }
 
     private final boolean pureJava;

@@ -6,7 +6,8 @@ import java.util.Iterator;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 
-final class HeapMemory implements Memory {
+/** The Java heap, and the JDK's zlib. */
+public final class HeapMemory implements Memory {
     @Override
     public Storage allocate(long size) throws IOException {
         Runtime runtime = Runtime.getRuntime();

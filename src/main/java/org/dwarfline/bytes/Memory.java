@@ -4,9 +4,6 @@ import java.io.IOException;
 
 /** Where sections are kept, and what inflates them. */
 public interface Memory {
-    /** The Java heap, and the JDK's zlib. */
-    Memory HEAP = new HeapMemory();
-
     /** Zeroed storage. Native storage is followed by one more zero byte, which ends any string left open. */
     Storage allocate(long size) throws IOException;
 

@@ -114,8 +114,9 @@ final class Addr2line implements Protocol<Addr2line.Query> {
             out.hex(query.address(), 2 * binary.addressSize());
             out.ascii(pretty ? ": " : "\n");
         }
-        List<Frame> frames =
-                query.binary() == null ? List.of() : binary.resolve(query.address()).frames();
+        List<Frame> frames = query.binary() == null
+                ? List.of()
+                : binary.resolve(query.address()).frames();
         if (frames.isEmpty()) {
             out.ascii(!showsFunctions ? "??:0\n" : pretty ? "?? ??:0\n" : "??\n??:0\n");
             return;

@@ -49,7 +49,8 @@ final class Batch<R extends Protocol.Request> {
         if (places.length < PLACE * size()) {
             places = new int[PLACE * size()];
         }
-        Parallel.forEach(sliceCount, slice -> answerSlice(order, slice, inParallel ? order.sliceStart(slice + 1) : size()));
+        Parallel.forEach(
+                sliceCount, slice -> answerSlice(order, slice, inParallel ? order.sliceStart(slice + 1) : size()));
     }
 
     private void answerSlice(AddressOrder order, int slice, int end) throws IOException {

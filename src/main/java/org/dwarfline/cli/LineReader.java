@@ -24,7 +24,8 @@ final class LineReader {
     }
 
     /** The next line, valid until the next call. Null at the end, or if it has not arrived and may not be waited for. */
-    @Nullable Line next(boolean mayWait) throws IOException {
+    @Nullable
+    Line next(boolean mayWait) throws IOException {
         while (true) {
             int end = lineEnd();
             if (end < filled || (ended && (start < filled || overlong))) {

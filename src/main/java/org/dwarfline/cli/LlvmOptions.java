@@ -42,7 +42,10 @@ final class LlvmOptions {
     }
 
     final List<String> requests;
-    @Nullable String file;
+
+    @Nullable
+    String file;
+
     Style style = Style.LLVM;
     Names names = Names.LINKAGE;
     boolean showsCallers = true;
@@ -53,7 +56,8 @@ final class LlvmOptions {
     boolean baseNames;
     long adjustment;
     /** Text to show in place of any answer. */
-    @Nullable String notice;
+    @Nullable
+    String notice;
 
     LlvmOptions(String[] args) throws UsageException {
         CommandLine flags = new Flags()
@@ -134,9 +138,12 @@ final class LlvmOptions {
     }
 
     /** The frame's name as these flags ask for it; null if it is unknown or unwanted. */
-    @Nullable Text nameOf(Frame frame) {
+    @Nullable
+    Text nameOf(Frame frame) {
         Text plain = frame.subprogram().plainName();
-        Text name = names == Names.SHORT && plain != null ? plain : frame.subprogram().linkageName();
+        Text name = names == Names.SHORT && plain != null
+                ? plain
+                : frame.subprogram().linkageName();
         return names == Names.NONE || name == null ? null : demangles ? name.demangled() : name;
     }
 }

@@ -11,8 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param error why the request cannot be answered
  */
 record LlvmRequest(
-        Kind kind, String module, @Nullable Binary binary, long address, @Nullable String word, @Nullable String error)
-        implements Protocol.Request {
+        Kind kind,
+        String module,
+        @Nullable Binary binary,
+        long address,
+        @Nullable String word,
+        @Nullable String error) implements Protocol.Request {
     /** Only code is looked up. The others get their unknown answers, since a client waits for one. */
     enum Kind {
         CODE,

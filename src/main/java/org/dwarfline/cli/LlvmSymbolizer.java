@@ -84,7 +84,8 @@ final class LlvmSymbolizer implements Protocol<LlvmRequest> {
         }
         String module = options.file != null ? options.file : line.takeWord();
         if (line.isAtEnd()) {
-            String error = module.isEmpty() ? "no input filename has been specified" : "no module offset has been specified";
+            String error =
+                    module.isEmpty() ? "no input filename has been specified" : "no module offset has been specified";
             report(module.isEmpty() ? error : module + ": " + error);
             return new LlvmRequest(kind, module, null, 0, "", error);
         }

@@ -80,14 +80,15 @@ public final class Main {
     }
 
     static String version() {
-        return "dwarfline " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)") + "\n";
+        return "dwarfline "
+                + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)") + "\n";
     }
 
     /** Commands call this once, when they first have a binary to answer from. */
     static void reportPureJava(Symbolizer symbolizer, Console console) {
         symbolizer
                 .nativeProblem()
-                .ifPresent(problem ->
-                        console.report("using pure Java, so no inlined frames or demangling: " + problem));
+                .ifPresent(
+                        problem -> console.report("using pure Java, so no inlined frames or demangling: " + problem));
     }
 }

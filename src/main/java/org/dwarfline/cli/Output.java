@@ -74,7 +74,7 @@ final class Output extends OutputStream {
         int rest = number;
         for (int at = size + digits - 1; at >= size; at--) {
             // Division by ten, which the quick compiler would leave to the slow instruction.
-            int tenth = (int) (rest * 0x66666667L >>> 34);
+            int tenth = (int) ((rest * 0x66666667L) >>> 34);
             bytes[at] = (byte) ('0' + rest - 10 * tenth);
             rest = tenth;
         }

@@ -9,7 +9,8 @@ interface Protocol<R extends Protocol.Request> {
     /** A question about an address. */
     interface Request {
         /** Null if the request is malformed or its file cannot be opened; it still gets an answer. */
-        @Nullable Binary binary();
+        @Nullable
+        Binary binary();
 
         long address();
     }

@@ -73,8 +73,8 @@ public final class Attribute {
     /** A block, or the bytes of a string. */
     public byte[] asBytes() {
         require(kind == Kind.BLOCK || kind == Kind.STRING, "a block");
-        return dwarf.read((handle, sections) ->
-                kind == Kind.STRING ? sections.stringAt(value) : sections.blockAt(value, length));
+        return dwarf.read(
+                (handle, sections) -> kind == Kind.STRING ? sections.stringAt(value) : sections.blockAt(value, length));
     }
 
     /** The entry that it refers to, which may be in another unit. */

@@ -81,7 +81,9 @@ public final class LineRows {
     /** The row of a sequence that covers an address inside it. */
     public int rowAt(int sequence, long address) {
         int first = firstRow(sequence);
-        return address == addresses[first] ? first : SortedAddresses.floor(addresses, first, endRow(sequence) - first, address);
+        return address == addresses[first]
+                ? first
+                : SortedAddresses.floor(addresses, first, endRow(sequence) - first, address);
     }
 
     public long address(int row) {

@@ -38,7 +38,10 @@ public record ProgramChain(LongList offsets, boolean selfContained) {
     static long sizeAt(DebugSections sections, long offset) throws FormatException {
         ByteReader reader = sections.windowUpTo(DebugSection.LINE, offset, Encoding.LONGEST_LENGTH);
         long length = Encoding.readLength(reader);
-        if (!Unsigned.fits(offset + reader.position(), length, sections.get(DebugSection.LINE).size())) {
+        if (!Unsigned.fits(
+                offset + reader.position(),
+                length,
+                sections.get(DebugSection.LINE).size())) {
             throw reader.error("a line program longer than its section");
         }
         return reader.position() + length;

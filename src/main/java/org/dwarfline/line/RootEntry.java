@@ -37,9 +37,11 @@ public final class RootEntry {
 
     public static RootEntry read(DebugSections sections, UnitHeader unit) throws FormatException {
         // Neither the entry nor its abbreviation states a length, and copying a whole unit for each would be slow.
-        long largest = Math.max(unit.end() - unit.root(), sections.get(DebugSection.ABBREV).size());
+        long largest = Math.max(
+                unit.end() - unit.root(), sections.get(DebugSection.ABBREV).size());
         for (long window = FIRST_WINDOW; ; window *= 8) {
-            ByteReader entry = sections.window(DebugSection.INFO, unit.root(), Math.min(window, unit.end() - unit.root()));
+            ByteReader entry =
+                    sections.window(DebugSection.INFO, unit.root(), Math.min(window, unit.end() - unit.root()));
             ByteReader abbreviations = sections.windowUpTo(DebugSection.ABBREV, unit.abbreviations(), window);
             RootEntry root = new RootEntry();
             try {

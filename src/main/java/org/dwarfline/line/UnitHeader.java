@@ -41,8 +41,10 @@ public record UnitHeader(long offset, long end, long root, long abbreviations, E
             boolean sound = type >= UT_COMPILE
                     && type <= UT_SPLIT_TYPE
                     && (addressSize == 2 || addressSize == 4 || addressSize == 8)
-                    && Unsigned.less(abbreviations, sections.get(DebugSection.ABBREV).size())
-                    && Unsigned.fits(body, length, sections.get(DebugSection.INFO).size())
+                    && Unsigned.less(
+                            abbreviations, sections.get(DebugSection.ABBREV).size())
+                    && Unsigned.fits(
+                            body, length, sections.get(DebugSection.INFO).size())
                     && root <= body + length;
             Encoding encoding = new Encoding(version, offsetSize, addressSize);
             return sound ? new UnitHeader(offset, body + length, root, abbreviations, encoding) : null;

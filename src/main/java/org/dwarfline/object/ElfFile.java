@@ -162,7 +162,8 @@ public final class ElfFile {
     }
 
     /** The first section of that name that has bytes in this file. */
-    @Nullable Section section(String name) {
+    @Nullable
+    Section section(String name) {
         for (Section section : sections) {
             if (section.name().equals(name) && section.hasBytes()) {
                 return section;
@@ -171,7 +172,8 @@ public final class ElfFile {
         return null;
     }
 
-    @Nullable Section sectionOfType(int type) {
+    @Nullable
+    Section sectionOfType(int type) {
         for (Section section : sections) {
             if (section.type() == type) {
                 return section;

@@ -46,7 +46,11 @@ public final class SectionLoader {
                 Section section = file.section(kind.elfName());
                 if (section != null) {
                     file.requireInside(section.name(), section.offset(), section.size());
-                    loaded.put(kind, section.isCompressed() ? loader.planInflating(section) : loader.planReading(section.offset(), section.size()));
+                    loaded.put(
+                            kind,
+                            section.isCompressed()
+                                    ? loader.planInflating(section)
+                                    : loader.planReading(section.offset(), section.size()));
                 }
             }
             run(loader.reads);

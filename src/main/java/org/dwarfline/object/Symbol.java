@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param isData whether it is a table or constant that lies among the code
  * @param file the source file of a local symbol, usually without its directory
  */
-public record Symbol(List<Text> names, long start, long size, boolean isData, @Nullable Text file) {
+public record Symbol(
+        List<Text> names,
+        long start,
+        long size,
+        boolean isData,
+        @Nullable Text file) {
     public Text name() {
         return names.get(0);
     }

@@ -26,11 +26,11 @@ final class Demangler implements UnaryOperator<Text> {
         if (length <= LONGEST_ON_CALLERS_STACK) {
             return demangle(name);
         }
-        AtomicReference<Text> result = new AtomicReference<>(name);
+        Text[] result = {name};
         // Besides its frames, the C++ demangler keeps a table of templates by scopes on the stack.
         long stackSize = (1 << 20) + 1024L * length + (long) length * length;
-        Parallel.join(Parallel.start(() -> result.set(demangle(name)), stackSize));
-        return result.get();
+        Parallel.join(Parallel.start(() -> result[0] = demangle(name), stackSize));
+        return result[0];
     }
 
     private static Text demangle(Text name) {

@@ -67,7 +67,7 @@ public final class Records {
 
     /** The {@link ValueKind} of the query's attribute number {@code slot}. */
     public int kind(int slot) {
-        return ((int) (words[current + KINDS] >>> 4 * slot) & 15) - 1;
+        return ((int) (words[current + KINDS] >>> (4 * slot)) & 15) - 1;
     }
 
     /** The attribute's value if it is of that kind. */

@@ -44,7 +44,7 @@ public final class Numbering {
 
     private int slotOf(long key) {
         int mask = slots.length - 1;
-        int slot = (int) (key * GOLDEN_RATIO >>> 33) & mask;
+        int slot = (int) ((key * GOLDEN_RATIO) >>> 33) & mask;
         while (slots[slot] != 0 && keys.get(slots[slot] - 1) != key) {
             slot = (slot + 1) & mask;
         }

@@ -1,15 +1,12 @@
 package org.dwarfline.table;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.dwarfline.bytes.Memory;
+import org.dwarfline.bytes.HeapMemory;
 import org.dwarfline.line.ProgramChain;
 import org.dwarfline.line.RootEntry;
-import org.dwarfline.line.UnitChain;
 import org.dwarfline.model.Miss;
 import org.dwarfline.object.DebugSection;
 import org.dwarfline.object.DebugSections;
@@ -17,7 +14,6 @@ import org.dwarfline.object.ElfFile;
 import org.dwarfline.object.SectionLoader;
 import org.dwarfline.shim.Shim;
 import org.dwarfline.support.Lazy;
-import org.dwarfline.support.Parallel;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a file's units, each built on first use. Safe for any number of threads. */
@@ -55,10 +51,10 @@ final class DebugTables implements AutoCloseable {
 
     static DebugTables inPureJava(ElfFile file, LiveCode live, Miss nativeAbsent) throws IOException {
         Set<DebugSection> needed = EnumSet.of(DebugSection.STR, DebugSection.LINE, DebugSection.LINE_STR);
-        DebugSections sections = SectionLoader.load(file, needed, Memory.HEAP);
+        DebugSections sections = SectionLoader.load(file, needed, new HeapMemory());
         Units units = new Units(nativeAbsent);
         if (!ProgramChain.read(sections).selfContained()) {
-            try (DebugSections entries = SectionLoader.load(file, RootEntry.sections(), Memory.HEAP)) {
+            try (DebugSections entries = SectionLoader.load(file, RootEntry.sections(), new HeapMemory())) {
                 units.readDirectories(entries);
             }
         }
@@ -66,9 +62,12 @@ final class DebugTables implements AutoCloseable {
         return new DebugTables(image, new BuilderPool(image), new Claims(live));
     }
 
-    @Nullable Unit unitAt(long address) {
+    @Nullable
+    Unit unitAt(long address) {
         Unit unit = byRange.unitAt(address);
-        return unit != null || !live.code().contains(address) ? unit : byLines.get().unitAt(address);
+        return unit != null || !live.code().contains(address)
+                ? unit
+                : byLines.get().unitAt(address);
     }
 
     UnitTable table(Unit unit, Detail wanted) {
@@ -77,7 +76,8 @@ final class DebugTables implements AutoCloseable {
 
     /** Whether different functions' lines start where this unit's code does. */
     boolean isFolded(Unit unit, long start) {
-        return table(unit, Detail.LINES).isFolded(start) || (!unit.hasEntries() && byLines.get().isFolded(start));
+        return table(unit, Detail.LINES).isFolded(start)
+                || (!unit.hasEntries() && byLines.get().isFolded(start));
     }
 
     @Override

@@ -11,6 +11,6 @@ enum Detail {
     ALL_FUNCTIONS;
 
     boolean covers(Detail wanted) {
-        return ordinal() >= wanted.ordinal();
+        return compareTo(wanted) >= 0;
     }
 }

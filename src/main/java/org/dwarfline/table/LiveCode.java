@@ -24,7 +24,8 @@ record LiveCode(CodeRanges code, Lazy<SymbolTable> symbols) {
         return code.contains(0);
     }
 
-    @Nullable Symbol symbolAt(long address) {
+    @Nullable
+    Symbol symbolAt(long address) {
         return symbols.get().covering(address);
     }
 
@@ -50,6 +51,8 @@ record LiveCode(CodeRanges code, Lazy<SymbolTable> symbols) {
     boolean isNamedAtZero(Subprogram subprogram) {
         Symbol symbol = symbolAt(0);
         Text name = subprogram.linkageName();
-        return symbol != null && name != null && symbol.names().stream().anyMatch(each -> SymbolNames.mayName(each, name));
+        return symbol != null
+                && name != null
+                && symbol.names().stream().anyMatch(each -> SymbolNames.mayName(each, name));
     }
 }

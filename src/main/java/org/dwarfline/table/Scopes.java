@@ -166,7 +166,8 @@ final class Scopes {
     private void paintWithin(int function, long start, long end, int scope) {
         int limit = (int) functionRanges.get(function);
         for (int i = function + 1; i < limit; i += 2) {
-            painter.paint(Unsigned.max(start, functionRanges.get(i)), Unsigned.min(end, functionRanges.get(i + 1)), scope);
+            painter.paint(
+                    Unsigned.max(start, functionRanges.get(i)), Unsigned.min(end, functionRanges.get(i + 1)), scope);
         }
     }
 

@@ -44,7 +44,7 @@ final class SubprogramReader {
     private static final long ABSENT = -1;
 
     private final DebugImage image;
-    
+
     private final Numbering entries = new Numbering();
     private final LongList facts = new LongList();
     private final Map<Long, UnitFiles> foreignFiles = new HashMap<>();
@@ -52,7 +52,6 @@ final class SubprogramReader {
 
     SubprogramReader(DebugImage image) {
         this.image = image;
-        
     }
 
     /** Starts a new set of requests. */
@@ -106,7 +105,8 @@ final class SubprogramReader {
     }
 
     private void addFacts(Records entry) {
-        facts.add(entry.value(LINKAGE_NAME, ValueKind.STRING, entry.value(MIPS_LINKAGE_NAME, ValueKind.STRING, ABSENT)));
+        facts.add(
+                entry.value(LINKAGE_NAME, ValueKind.STRING, entry.value(MIPS_LINKAGE_NAME, ValueKind.STRING, ABSENT)));
         facts.add(entry.value(NAME, ValueKind.STRING, ABSENT));
         facts.add(entry.number(DECL_FILE, ABSENT));
         facts.add(entry.number(DECL_LINE, ABSENT));
@@ -175,7 +175,8 @@ final class SubprogramReader {
     private UnitFiles filesOf(long unitId) {
         Unit unit = image.units.withId(unitId);
         try {
-            return new UnitFiles(unit != null && unit.hasLines() ? image.lineProgram(unit).files() : null, image.paths);
+            return new UnitFiles(
+                    unit != null && unit.hasLines() ? image.lineProgram(unit).files() : null, image.paths);
         } catch (FormatException e) {
             return new UnitFiles(null, image.paths);
         }

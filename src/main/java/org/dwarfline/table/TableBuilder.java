@@ -101,7 +101,9 @@ final class TableBuilder implements AutoCloseable {
         RangeMap innermost = scopes.walk(handle(), unit, detail, liveAtZero(unit));
         int[] kept = numberVisibleScopes(innermost);
         subprograms.clear();
- int[] fields = scopeFields(kept); Subprogram[] functions = subprograms.read(handle(), unit, files); if (subprograms.metUnreadable() && miss == null) {
+        int[] fields = scopeFields(kept);
+        Subprogram[] functions = subprograms.read(handle(), unit, files);
+        if (subprograms.metUnreadable() && miss == null) {
             miss = new Miss(Miss.Reason.DAMAGED_UNIT, "some of the unit's names are damaged or are in another file");
         }
         joiner.join(
@@ -110,7 +112,8 @@ final class TableBuilder implements AutoCloseable {
                     if (scope == UnitTable.NONE) {
                         return start == 0 && zeroIsDiscarded ? Claims.Referee.NOBODY : Claims.Referee.UNDECIDED;
                     }
-                    return sequenceOf(functions[fields[kept[scope] * UnitTable.SCOPE_SIZE + UnitTable.SUBPROGRAM]], rivals);
+                    return sequenceOf(
+                            functions[fields[kept[scope] * UnitTable.SCOPE_SIZE + UnitTable.SUBPROGRAM]], rivals);
                 }),
                 innermost,
                 files);
@@ -136,7 +139,7 @@ final class TableBuilder implements AutoCloseable {
             return candidates.get(0);
         }
         for (int i = 0; i < candidates.size(); i++) {
-            if (image.live.isNamedAtZero(subprograms.readOne(handle(),candidates.get(i), unit, files))) {
+            if (image.live.isNamedAtZero(subprograms.readOne(handle(), candidates.get(i), unit, files))) {
                 return candidates.get(i);
             }
         }

@@ -41,7 +41,8 @@ final class Unit {
     }
 
     /** Its table, if it is built and has what is wanted. */
-    @Nullable UnitTable built(Detail wanted) {
+    @Nullable
+    UnitTable built(Detail wanted) {
         UnitTable built = table;
         return built != null && built.detail().covers(wanted) ? built : null;
     }

@@ -25,7 +25,8 @@ final class UnitDirectory {
     /** For units that state no addresses: runs their line programs to learn them. */
     static UnitDirectory ofLinePrograms(List<Unit> units, LiveCode live, BuilderPool pool) {
         LongList[] sequences = new LongList[units.size()];
-        Parallel.forEach(units.size(), i -> sequences[i] = pool.lend(builder -> outline(builder.readLines(units.get(i)))));
+        Parallel.forEach(
+                units.size(), i -> sequences[i] = pool.lend(builder -> outline(builder.readLines(units.get(i)))));
         Claims claims = new Claims(live);
         for (int unit = 0; unit < sequences.length; unit++) {
             LongList words = sequences[unit];
@@ -65,7 +66,8 @@ final class UnitDirectory {
         return Claims.Referee.UNDECIDED;
     }
 
-    @Nullable Unit unitAt(long address) {
+    @Nullable
+    Unit unitAt(long address) {
         int index = owners.get(address);
         return index == RangeMap.NONE ? null : units[index];
     }

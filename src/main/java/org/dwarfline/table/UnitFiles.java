@@ -20,7 +20,8 @@ final class UnitFiles {
     }
 
     /** The path; null if there is no such file or its name is damaged. */
-    @Nullable Text path(long number) {
+    @Nullable
+    Text path(long number) {
         if (!Unsigned.less(number, paths.length)) {
             return null;
         }
@@ -48,7 +49,8 @@ final class UnitFiles {
     }
 
     /** The paths read so far, by number. */
-    @Nullable Text[] used() {
+    @Nullable
+    Text[] used() {
         return paths;
     }
 }

@@ -69,7 +69,8 @@ final class UnitTable {
         return folded.contains(start);
     }
 
-    @Nullable Miss miss() {
+    @Nullable
+    Miss miss() {
         return miss;
     }
 
@@ -78,7 +79,8 @@ final class UnitTable {
         return starts.floor(address);
     }
 
-    @Nullable SourceLocation location(int row) {
+    @Nullable
+    SourceLocation location(int row) {
         return row == NONE ? null : location(rows, row * ROW_SIZE);
     }
 

@@ -1,7 +1,6 @@
 package org.dwarfline.table;
 
 import java.io.IOException;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -68,12 +67,15 @@ final class Units {
         for (int i = 0; i < roots.length; i++) {
             roots[i] = chain.units().get(i).root();
         }
-        Records[] parts = new Records[Math.min(Parallel.width(), (roots.length + ROOTS_PER_THREAD - 1) / ROOTS_PER_THREAD)];
+        Records[] parts =
+                new Records[Math.min(Parallel.width(), (roots.length + ROOTS_PER_THREAD - 1) / ROOTS_PER_THREAD)];
         Parallel.forEach(parts.length, part -> {
             int size = (roots.length + parts.length - 1) / parts.length;
             try (Handle handle = new Handle(sections)) {
                 parts[part] = handle.describe(
-                        Arrays.copyOfRange(roots, Math.min(roots.length, part * size), Math.min(roots.length, (part + 1) * size)), ROOT);
+                        Arrays.copyOfRange(
+                                roots, Math.min(roots.length, part * size), Math.min(roots.length, (part + 1) * size)),
+                        ROOT);
             }
         });
         for (Records root : parts) {
@@ -143,7 +145,8 @@ final class Units {
         return List.copyOf(units.values());
     }
 
-    @Nullable Unit withId(long id) {
+    @Nullable
+    Unit withId(long id) {
         return byId.get(id);
     }
 }

@@ -1,0 +1,108 @@
+package org.dwarfline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Random;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.testing.Fixture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DamageTest {
+    private final Symbolizer symbolizer = Symbolizer.create();
+
+    @AfterEach
+    void close() {
+        symbolizer.close();
+    }
+
+    /** The offsets are those of DWARF 5's headers, in the first of two units. */
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "unit length too long,     .debug_info,  0, 0x7fffff00",
+        "unit length too short,    .debug_info,  0, 0x40",
+        "unit length zero,         .debug_info,  0, 0",
+        "unit version,             .debug_info,  4, 0x08010063",
+        "abbreviation offset,      .debug_info,  8, 0x7fffff00",
+        "root entry,               .debug_info, 12, 0x7fffffff",
+        "line program length,      .debug_line,  0, 0x7fffff00",
+        "line program version,     .debug_line,  4, 0x00080063",
+        "line program header size, .debug_line,  8, 0x7fffff00"
+    })
+    void aDamagedUnitCostsOnlyItsOwnAddresses(String what, String section, int offset, int word) throws IOException {
+        Fixture fixture = Fixture.mixed("g++ -gdwarf-5 -O1");
+        ByteBuffer image = ByteBuffer.wrap(fixture.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        image.putInt((int) fixture.section(section).offset() + offset, word);
+        long[] second = fixture.symbol("_ZN8geometry5otherEi").addresses().toArray();
+        long[] first = fixture.symbol("_ZL5locali").addresses().toArray();
+
+        Binary sound = symbolizer.open(fixture.path());
+        Binary damaged = symbolizer.open(what, image);
+        assertThat(damaged.resolve(second)).isEqualTo(sound.resolve(second));
+        for (long address : first) {
+            Resolution answer = damaged.resolve(address);
+            if (!answer.equals(sound.resolve(address))) {
+                assertThat(answer.miss().reason()).isEqualTo(Miss.Reason.DAMAGED_UNIT);
+                assertThat(answer.location().line())
+                        .isIn(0, sound.resolve(address).location().line());
+            }
+        }
+        try (Symbolizer pure = Symbolizer.builder().pureJava().build()) {
+            assertThat(pure.open(what, image).resolve(second))
+                    .isEqualTo(pure.open(fixture.path()).resolve(second));
+        }
+    }
+
+    @Test
+    void aDamagedCompressedSectionIsNamed() throws IOException {
+        Fixture fixture = Fixture.mixed("g++ -g -gz -O2");
+        byte[] image = fixture.bytes();
+        image[(int) fixture.section(".debug_line").offset() + 60] ^= 0x55;
+        for (Symbolizer each :
+                List.of(symbolizer, Symbolizer.builder().pureJava().build())) {
+            assertThatIOException()
+                    .isThrownBy(() -> each.open("app", ByteBuffer.wrap(image)))
+                    .withMessageStartingWith("app: cannot inflate .debug_line");
+        }
+    }
+
+    /** Set dwarfline.damage.rounds for a longer run. */
+    @ParameterizedTest
+    @ValueSource(strings = {"g++ -gdwarf-5 -O1", "g++ -gdwarf-3 -O2", "clang++-19 -gdwarf-5 -O2"})
+    void randomDamageGivesAnAnswerOrAnIoException(String compiler) throws IOException {
+        Fixture fixture = Fixture.mixed(compiler);
+        long[] addresses = fixture.functionAddresses();
+        byte[] sound = fixture.bytes();
+        int debugStart = (int) fixture.section(".comment").offset();
+        int rounds = Integer.getInteger("dwarfline.damage.rounds", 300);
+        int opened = 0;
+        for (int seed = 0; seed < rounds; seed++) {
+            Random random = new Random(seed);
+            byte[] image = sound.clone();
+            for (int flips = 1 + random.nextInt(8); flips > 0; flips--) {
+                int at = random.nextInt(20) == 0 ? random.nextInt(256) : random.nextInt(debugStart, image.length);
+                image[at] = (byte) (random.nextBoolean() ? random.nextInt() : random.nextInt(2) - 1);
+            }
+            try (Symbolizer each =
+                    seed % 4 == 0 ? Symbolizer.builder().pureJava().build() : Symbolizer.create()) {
+                List<Resolution> answers =
+                        each.open("seed " + seed, ByteBuffer.wrap(image)).resolve(addresses);
+                assertThat(answers.toString()).isNotEmpty();
+                assertThat(answers).allMatch(answer -> !answer.frames().isEmpty() || answer.miss() != null);
+                opened++;
+            } catch (IOException e) {
+                assertThat(e).hasMessageStartingWith("seed " + seed + ": ");
+            }
+        }
+        assertThat(opened).isGreaterThan(rounds / 2);
+    }
+}

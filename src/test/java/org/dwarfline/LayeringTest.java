@@ -1,0 +1,52 @@
+package org.dwarfline;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Holds the table in docs/architecture.md. */
+class LayeringTest {
+    private static final List<String> TOP_DOWN = Stream.of(
+                    ".cli", "", ".table", ".dwarf", ".line", ".shim", ".object", ".bytes", ".model", ".support")
+            .map(suffix -> "org.dwarfline" + suffix)
+            .toList();
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("test-classes"))
+            .importPackages("org.dwarfline");
+
+    @Test
+    void importsPointDown() {
+        assertThat(SOURCE.stream().map(JavaClass::getPackageName)).hasSameElementsAs(TOP_DOWN);
+        for (int layer = 1; layer < TOP_DOWN.size(); layer++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(TOP_DOWN.get(layer))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(TOP_DOWN.subList(0, layer).toArray(String[]::new))
+                    .check(SOURCE);
+        }
+    }
+
+    @Test
+    void librariesStayInTheirPackages() {
+        requireOnly("org.dwarfline.shim", "com.sun.jna..");
+        requireOnly("org.dwarfline.cli", "org.apache.commons..", "com.fasterxml..");
+    }
+
+    private static void requireOnly(String user, String... libraries) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(user)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(libraries)
+                .check(SOURCE);
+    }
+}

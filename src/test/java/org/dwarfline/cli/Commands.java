@@ -1,0 +1,25 @@
+package org.dwarfline.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import org.dwarfline.Symbolizer;
+import org.dwarfline.testing.Tools;
+
+/** Runs the command line inside the test's JVM. */
+final class Commands {
+    private Commands() {}
+
+    static Tools.Result run(String input, String command, Object... further) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        Console console =
+                new Console(new ByteArrayInputStream(input.getBytes(UTF_8)), out, new PrintStream(err, true, UTF_8));
+        try (Symbolizer symbolizer = Symbolizer.create()) {
+            int status = Main.run(Tools.words(command, further).toArray(String[]::new), console, symbolizer);
+            return new Tools.Result(status, out.toString(UTF_8), err.toString(UTF_8));
+        }
+    }
+}

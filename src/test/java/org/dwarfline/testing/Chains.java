@@ -1,0 +1,34 @@
+package org.dwarfline.testing;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.dwarfline.Binary;
+import org.dwarfline.model.Frame;
+import org.dwarfline.model.Resolution;
+
+/** Answers as short text, such as "leaf main.c:4 < outer main.c:9". */
+public final class Chains {
+    private Chains() {}
+
+    /** The distinct answers for the bytes of a span. */
+    public static List<String> in(Binary binary, Fixture.Span span) {
+        return span.addresses()
+                .mapToObj(binary::resolve)
+                .map(Chains::of)
+                .distinct()
+                .toList();
+    }
+
+    public static String of(Resolution resolution) {
+        return resolution.frames().stream().map(Chains::of).collect(Collectors.joining(" < "));
+    }
+
+    private static String of(Frame frame) {
+        String name = frame.function() == null ? "??" : frame.function();
+        return frame.location() == null
+                ? name
+                : name + " " + Path.of(frame.location().file()).getFileName() + ":"
+                        + frame.location().line();
+    }
+}
