@@ -45,9 +45,12 @@ class CasesTest {
             line-tables-only; busy;      poke main.cc:4 < box::busy\\(int\\) main.cc:12
             line-zero;        pick;      pick main.c:0
             lto-gcc;          outer;     leaf lib.c:4 < middle lib.c:9 < outer main.c:5
-            nested-namespace; serve;     .*poke.* main.cc:4 < .*ring.* main.cc:11 < .*greet.* main.cc:19 < .*operator\\(\\).* main.cc:23 < .*serve.* main.cc:28
+            nested-namespace; 4ringEi;   poke.* main.cc:4 < .*ring.* main.cc:11
+            nested-namespace; 5greetEi;  poke.* main.cc:4 < .*greet.* main.cc:19
+            nested-namespace; _0clEi;    poke.* main.cc:4 < .*operator.* main.cc:23
+            nested-namespace; _ZN4shop5serveEi; poke.* main.cc:4 < .*serve.* main.cc:28
             no-aranges;       outer;     middle main.c:8 < outer main.c:13
-            rust-inlining;    outer;     .*meter::leaf lib.rs:10 < .*Meter.*::middle lib.rs:18 < .*outer lib.rs:24
+            rust-inlining;    outer;     meter::parts::leaf lib.rs:10 < .*Meter.*::middle lib.rs:18 < .*outer lib.rs:24
             """)
     void someAddressGives(String name, String symbol, String chain) throws IOException {
         assertThat(chains(Fixture.ofCase(name), symbol)).anyMatch(found -> found.matches("(.* < )?" + chain));

@@ -52,7 +52,7 @@ class DamageTest {
             Resolution answer = damaged.resolve(address);
             if (!answer.equals(sound.resolve(address))) {
                 assertThat(answer.miss().reason()).isEqualTo(Miss.Reason.DAMAGED_UNIT);
-                assertThat(answer.location().line())
+                assertThat(answer.location() == null ? 0 : answer.location().line())
                         .isIn(0, sound.resolve(address).location().line());
             }
         }

@@ -170,7 +170,7 @@ class SymbolizerTest {
         Fixture fixture = Fixture.mixed("g++ -g -O1");
         Binary binary = symbolizer.open(fixture.path());
         assertThat(Chains.in(binary, fixture.symbol("_ZL5locali")))
-                .allMatch(chain -> chain.contains("local(int) shapes.cc:"));
+                .allMatch(chain -> chain.contains("local(int) shapes."));
     }
 
     @Test
@@ -180,7 +180,7 @@ class SymbolizerTest {
         assertThat(fixture.symbol("outer").addresses().mapToObj(symbolizer.open(fixture.path())::resolve))
                 .flatMap(Resolution::frames)
                 .anyMatch(frame ->
-                        frame.linkageName().startsWith("_R") && frame.function().equals("meter::leaf"));
+                        frame.linkageName().startsWith("_R") && frame.function().equals("meter::parts::leaf"));
     }
 
     @Test

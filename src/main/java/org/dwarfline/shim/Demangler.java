@@ -1,7 +1,6 @@
 package org.dwarfline.shim;
 
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.dwarfline.model.Text;
 import org.dwarfline.support.Parallel;

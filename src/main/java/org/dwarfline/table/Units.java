@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,14 +79,15 @@ final class Units {
                         ROOT);
             }
         });
+        Iterator<UnitHeader> headers = chain.units().iterator();
         for (Records root : parts) {
             while (root.next()) {
-                add(sections, root, claims);
+                add(sections, root, headers.next().encoding().version(), claims);
             }
         }
     }
 
-    private void add(DebugSections sections, Records root, Claims claims) {
+    private void add(DebugSections sections, Records root, int version, Claims claims) {
         int tag = root.tag();
         boolean holdsCode = tag == DwTag.COMPILE_UNIT || tag == DwTag.SKELETON_UNIT;
         if (!holdsCode && tag != DwTag.PARTIAL_UNIT && tag != DwTag.TYPE_UNIT) {
@@ -108,6 +110,9 @@ final class Units {
                 claims.add(root.rangeStart(i), root.rangeEnd(i), ranged.size(), 0);
             }
             ranged.add(unit);
+        }
+        // A version 2 unit can state only one range, so gcc leaves out its other sections.
+        if (root.rangeCount() > 0 && version > 2) {
             rangedPrograms.add(unit.lineProgram);
         } else if (holdsCode && unit.hasLines()) {
             unrangedByProgram.putIfAbsent(unit.lineProgram, unit);
@@ -134,7 +139,7 @@ final class Units {
         return ranged;
     }
 
-    /** A unit for every other line program, whose addresses only running it can tell. */
+    /** A unit for every line program that those do not account for, whose addresses only running it can tell. */
     List<Unit> unranged(DebugSections sections) {
         Map<Long, Unit> units = new LinkedHashMap<>(unrangedByProgram);
         LongList programs = ProgramChain.read(sections).offsets();

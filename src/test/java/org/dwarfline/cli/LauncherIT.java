@@ -44,7 +44,7 @@ class LauncherIT {
         "DWARFLINE_NATIVE, off, DWARFLINE_NATIVE is off",
         "DWARFLINE_NATIVE, /no/such/libdwarfline.so, does not exist",
         "DWARFLINE_NATIVE, pom.xml, pom.xml",
-        "DWARFLINE_JAVA_OPTS, -Djna.boot.library.path=/nowhere -Djna.nounpack=true, jnidispatch"
+        "DWARFLINE_JAVA_OPTS, -Djna.boot.library.path=/nowhere -Djna.nounpack=true, JNA"
     })
     void withoutTheNativeLibraryItAnswersAndSaysWhyOnce(String variable, String value, String cause) {
         Tools.Result result = ask(Map.of(variable, value), HOME + "/bin/dwarfline addr2line");

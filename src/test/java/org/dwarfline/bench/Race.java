@@ -1,0 +1,69 @@
+package org.dwarfline.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.dwarfline.testing.Tools;
+
+/** Two commands run in turns on one input, as whole processes, so that a change in the machine's pace hits both. */
+record Race(List<Run> ours, List<Run> theirs) {
+    static final int LIMIT_SECONDS = 20;
+
+    private static final int TIMED_OUT = 124;
+
+    record Run(double seconds, double peakMegabytes) {}
+
+    /** Empty if the peer passes the time limit. */
+    static Optional<Race> run(List<String> ours, List<String> theirs, Path input, int rounds) throws IOException {
+        Race race = new Race(new ArrayList<>(), new ArrayList<>());
+        for (int round = 0; round < rounds; round++) {
+            Optional<Run> peer = time(theirs, input);
+            if (peer.isEmpty()) {
+                return Optional.empty();
+            }
+            race.theirs.add(peer.get());
+            race.ours.add(time(ours, input).orElseThrow());
+        }
+        return Optional.of(race);
+    }
+
+    private static Optional<Run> time(List<String> command, Path input) throws IOException {
+        Path peak = Path.of("target/peak-memory");
+        List<String> measured =
+                new ArrayList<>(Tools.words("timeout " + LIMIT_SECONDS + " /usr/bin/time -f %M -o", peak));
+        measured.addAll(command);
+        ProcessBuilder builder = new ProcessBuilder(measured)
+                .redirectInput(input.toFile())
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().remove("DEBUGINFOD_URLS");
+        long start = System.nanoTime();
+        int status = builder.start().onExit().join().exitValue();
+        double seconds = (System.nanoTime() - start) / 1e9;
+        if (status == TIMED_OUT) {
+            return Optional.empty();
+        }
+        // elfutils exits with 1 when it does not know the last address.
+        if (status > 1 || (status == 1 && !command.get(0).equals("eu-addr2line"))) {
+            throw new IOException(command + " exited with " + status);
+        }
+        List<String> lines = Files.readAllLines(peak);
+        return Optional.of(new Run(seconds, Long.parseLong(lines.get(lines.size() - 1)) / 1024.0));
+    }
+
+    /** The median of their time over ours. */
+    double speedUp() {
+        return median(
+                IntStream.range(0, ours.size()).boxed().toList(),
+                i -> theirs.get(i).seconds() / ours.get(i).seconds());
+    }
+
+    static <T> double median(List<T> items, ToDoubleFunction<T> measure) {
+        return items.stream().mapToDouble(measure).sorted().toArray()[items.size() / 2];
+    }
+}
