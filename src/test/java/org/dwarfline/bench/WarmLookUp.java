@@ -19,7 +19,9 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** Look-ups a second in process, with every table built. scripts/bench runs it. */
 @State(Scope.Benchmark)
-@Fork(2)
+@Fork(
+        value = 2,
+        jvmArgs = {"-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"})
 @Warmup(iterations = 3, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class WarmLookUp {
