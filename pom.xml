@@ -33,6 +33,17 @@
       <version>1.0.1</version>
     </dependency>
 
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.12</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-28</version>
+    </dependency>
+
     <!-- Only the command line needs these. -->
     <dependency>
       <groupId>commons-cli</groupId>
@@ -146,7 +157,9 @@
         <configuration>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
-          </environmentVariables>
+            </environmentVariables>
+          <!-- No test may contact a server that it did not start. -->
+          <excludedEnvironmentVariables>DEBUGINFOD_URLS,DWARFLINE_DEBUG_DIRS</excludedEnvironmentVariables>
         </configuration>
       </plugin>
 

@@ -53,6 +53,15 @@ DWARFLINE_API int dwarfline_open(const dwarfline_section *sections, uint64_t cou
                                  dwarfline_dwarf **dwarf);
 DWARFLINE_API void dwarfline_close(dwarfline_dwarf *dwarf);
 
+/* Names the handle on the file that dwz moved shared entries to. Call it first, and close that handle last. */
+DWARFLINE_API void dwarfline_set_supplement(dwarfline_dwarf *dwarf, dwarfline_dwarf *supplement);
+
+/*
+ * Says that the handle is on one split unit, and gives what its range lists need from the skeleton: its low_pc, and
+ * for version 4 where the unit's lists start in .debug_ranges, which must be past its first two bytes.
+ */
+DWARFLINE_API void dwarfline_set_skeleton(dwarfline_dwarf *dwarf, uint64_t base_address, uint64_t ranges_base);
+
 /* A result of variable length. It belongs to the handle, and is valid until the next call on that handle. */
 typedef struct {
     const uint64_t *data;
@@ -63,7 +72,8 @@ typedef struct {
  * Units and entries are named by ids: an offset in .debug_info, or in another section as these bits say.
  * An id means the same to every handle on the same sections.
  */
-#define DWARFLINE_IN_TYPES (UINT64_C(1) << 62) /* .debug_types */
+#define DWARFLINE_IN_TYPES (UINT64_C(1) << 62)      /* .debug_types */
+#define DWARFLINE_IN_SUPPLEMENT (UINT64_C(1) << 61) /* the supplement's .debug_info */
 
 /* ---- The unit cursor ---- */
 

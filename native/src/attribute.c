@@ -16,6 +16,8 @@ static unsigned kind_of(unsigned form) {
         return DWARFLINE_FLAG;
     case DW_FORM_ref_addr ... DW_FORM_ref_udata:
     case DW_FORM_ref_sig8:
+    case DW_FORM_ref_sup4:
+    case DW_FORM_ref_sup8:
     case DW_FORM_GNU_ref_alt:
         return DWARFLINE_REFERENCE;
     case DW_FORM_string:
@@ -39,6 +41,23 @@ static unsigned kind_of(unsigned form) {
     }
 }
 
+uint64_t read_number(const dwarfline_dwarf *dwarf, const unsigned char *bytes, size_t size) {
+    uint64_t number = 0;
+    for (size_t i = 0; i < size; i++)
+        number = number << 8 | bytes[dwarf->big_endian ? i : size - 1 - i];
+    return number;
+}
+
+/* Before 0.196 libdw looks for the target of these two forms in the wrong file. */
+static unsigned read_supplement_reference(const dwarfline_dwarf *dwarf, Dwarf_Attribute *attribute, uint64_t *value) {
+    size_t size = attribute->form == DW_FORM_ref_sup4 ? 4 : 8;
+    uint64_t position = (uintptr_t)attribute->valp - (uintptr_t)dwarf->info.data;
+    if (!dwarf->supplement || position >= dwarf->info.size || dwarf->info.size - position < size)
+        return DWARFLINE_UNREADABLE;
+    *value = DWARFLINE_IN_SUPPLEMENT | read_number(dwarf, attribute->valp, size);
+    return DWARFLINE_REFERENCE;
+}
+
 unsigned read_value(const dwarfline_dwarf *dwarf, Dwarf_Attribute *attribute, uint64_t *value, uint64_t *length) {
     unsigned kind = kind_of(attribute->form);
     switch (kind) {
@@ -54,6 +73,8 @@ unsigned read_value(const dwarfline_dwarf *dwarf, Dwarf_Attribute *attribute, ui
         return kind;
     }
     case DWARFLINE_REFERENCE: {
+        if (attribute->form == DW_FORM_ref_sup4 || attribute->form == DW_FORM_ref_sup8)
+            return read_supplement_reference(dwarf, attribute, value);
         Dwarf_Die target;
         if (!dwarf_formref_die(attribute, &target))
             return DWARFLINE_UNREADABLE;

@@ -2,6 +2,8 @@
 #include "internal.h"
 
 int find_entry(dwarfline_dwarf *dwarf, uint64_t id, Dwarf_Die *die) {
+    if (id & DWARFLINE_IN_SUPPLEMENT && dwarf->supplement)
+        return find_entry(dwarf->supplement, id - DWARFLINE_IN_SUPPLEMENT, die);
     Dwarf_Die *found = id & DWARFLINE_IN_TYPES ? dwarf_offdie_types(dwarf->libdw, id - DWARFLINE_IN_TYPES, die)
                                                : dwarf_offdie(dwarf->libdw, id, die);
     return found ? DWARFLINE_OK : fail_in_libdw("the entry", id);
@@ -11,7 +13,10 @@ uint64_t id_of(const dwarfline_dwarf *dwarf, const Dwarf_Die *die) {
     uint64_t offset = (uintptr_t)die->addr - (uintptr_t)dwarf->info.data;
     if (offset < dwarf->info.size)
         return offset;
-    return DWARFLINE_IN_TYPES | ((uintptr_t)die->addr - (uintptr_t)dwarf->types.data);
+    offset = (uintptr_t)die->addr - (uintptr_t)dwarf->types.data;
+    if (offset < dwarf->types.size || !dwarf->supplement)
+        return DWARFLINE_IN_TYPES | offset;
+    return DWARFLINE_IN_SUPPLEMENT | id_of(dwarf->supplement, die);
 }
 
 int place_cursor(const dwarfline_dwarf *dwarf, Dwarf_Die *die, uint64_t depth, dwarfline_entry *entry) {
@@ -53,9 +58,36 @@ int dwarfline_entry_sibling(dwarfline_dwarf *dwarf, dwarfline_entry *entry) {
     return move(dwarf, entry, dwarf_siblingof, 0);
 }
 
+/*
+ * Where an entry of a split unit has its range list; 0 if it has none, and -1 if that is damaged. Left to find the
+ * list itself, libdw would start from base address 0, since it does not know the skeleton.
+ */
+static ptrdiff_t split_range_list(const dwarfline_dwarf *dwarf, Dwarf_Die *die) {
+    Dwarf_Attribute attribute;
+    Dwarf_Die root;
+    uint64_t value;
+    uint8_t offset_size;
+    if (!dwarf_attr(die, DW_AT_ranges, &attribute))
+        return 0;
+    if (dwarf_formudata(&attribute, &value) || !dwarf_diecu(die, &root, NULL, &offset_size))
+        return -1;
+    uint64_t list = dwarf->ranges_base + value;
+    if (attribute.form == DW_FORM_rnglistx) {
+        uint64_t header = offset_size == 8 ? 20 : 12;
+        if (dwarf->rnglists.size < header || value >= (dwarf->rnglists.size - header) / offset_size)
+            return -1;
+        const unsigned char *offsets = (const unsigned char *)dwarf->rnglists.data + header;
+        list = header + read_number(dwarf, offsets + value * offset_size, offset_size);
+    }
+    return list > 1 && list < PTRDIFF_MAX ? (ptrdiff_t)list : -1;
+}
+
 int append_ranges(dwarfline_dwarf *dwarf, Dwarf_Die *die) {
-    Dwarf_Addr base, start, end;
-    for (ptrdiff_t position = 0;;) {
+    Dwarf_Addr base = dwarf->base_address, start, end;
+    ptrdiff_t position = dwarf->is_split ? split_range_list(dwarf, die) : 0;
+    if (position < 0)
+        return fail("the range list of the entry at offset %#llx is damaged", (unsigned long long)id_of(dwarf, die));
+    for (;;) {
         ptrdiff_t next = dwarf_ranges(die, position, &base, &start, &end);
         if (next == 0)
             return DWARFLINE_OK;

@@ -86,6 +86,8 @@ static int begin(dwarfline_dwarf *dwarf, const dwarfline_section *sections, size
             dwarf->info = sections[i];
         if (is_named(&sections[i], ".debug_types"))
             dwarf->types = sections[i];
+        if (is_named(&sections[i], ".debug_rnglists"))
+            dwarf->rnglists = sections[i];
     }
     dwarf->libdw = dwarf_begin_elf(dwarf->elf, DWARF_C_READ, NULL);
     if (!dwarf->libdw)
@@ -102,6 +104,7 @@ int dwarfline_open(const dwarfline_section *sections, uint64_t count, int big_en
         free(dwarf);
         return fail("out of memory");
     }
+    dwarf->big_endian = big_endian;
     write_image(dwarf->image, sections, count, big_endian);
     pthread_mutex_lock(&opening);
     int status = begin(dwarf, sections, count);
@@ -121,6 +124,17 @@ void dwarfline_close(dwarfline_dwarf *dwarf) {
     free(dwarf->image);
     free(dwarf->words);
     free(dwarf);
+}
+
+void dwarfline_set_supplement(dwarfline_dwarf *dwarf, dwarfline_dwarf *supplement) {
+    dwarf->supplement = supplement;
+    dwarf_setalt(dwarf->libdw, supplement->libdw);
+}
+
+void dwarfline_set_skeleton(dwarfline_dwarf *dwarf, uint64_t base_address, uint64_t ranges_base) {
+    dwarf->is_split = true;
+    dwarf->base_address = base_address;
+    dwarf->ranges_base = ranges_base;
 }
 
 static bool grow_words(dwarfline_dwarf *dwarf, size_t needed) {

@@ -16,7 +16,11 @@ struct dwarfline_dwarf {
     void *image;
     Elf *elf;
     Dwarf *libdw;
-    dwarfline_section info, types;
+    dwarfline_section info, types, rnglists;
+    bool big_endian;
+    dwarfline_dwarf *supplement;
+    bool is_split;
+    uint64_t base_address, ranges_base;
     uint64_t *words;
     size_t word_count, word_capacity;
     bool abandoned;
@@ -59,6 +63,8 @@ int place_cursor(const dwarfline_dwarf *dwarf, Dwarf_Die *die, uint64_t depth, d
 int append_ranges(dwarfline_dwarf *dwarf, Dwarf_Die *die);
 
 /* ---- attribute.c ---- */
+
+uint64_t read_number(const dwarfline_dwarf *dwarf, const unsigned char *bytes, size_t size);
 
 /* Returns the kind of value. `length` is set for a block alone. */
 unsigned read_value(const dwarfline_dwarf *dwarf, Dwarf_Attribute *attribute, uint64_t *value, uint64_t *length);

@@ -3,6 +3,14 @@
 
 int dwarfline_unit_next(dwarfline_dwarf *dwarf, dwarfline_unit *unit) {
     ENTER(dwarf);
+    if (unit->next & DWARFLINE_IN_SUPPLEMENT && dwarf->supplement) {
+        dwarfline_unit shared = {.next = unit->next - DWARFLINE_IN_SUPPLEMENT};
+        int status = dwarfline_unit_next(dwarf->supplement, &shared);
+        if (status == DWARFLINE_OK)
+            *unit = (dwarfline_unit){DWARFLINE_IN_SUPPLEMENT | shared.id, DWARFLINE_IN_SUPPLEMENT | shared.next,
+                                     DWARFLINE_IN_SUPPLEMENT | shared.root, shared.version, shared.address_size};
+        return status;
+    }
     uint64_t id = unit->next == dwarf->info.size ? DWARFLINE_IN_TYPES : unit->next;
     uint64_t section = id & DWARFLINE_IN_TYPES;
     if (id - section >= (section ? dwarf->types.size : dwarf->info.size))

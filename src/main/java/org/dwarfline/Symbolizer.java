@@ -5,7 +5,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -14,6 +17,12 @@ import java.util.concurrent.ConcurrentMap;
 import org.dwarfline.bytes.ByteSource;
 import org.dwarfline.bytes.FileIdentity;
 import org.dwarfline.bytes.FileSource;
+import org.dwarfline.locate.DebugFiles;
+import org.dwarfline.locate.Debuginfod;
+import org.dwarfline.locate.Places;
+import org.dwarfline.model.DownloadListener;
+import org.dwarfline.object.Formats;
+import org.dwarfline.object.ObjectFile;
 import org.dwarfline.shim.Shim;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +40,60 @@ import org.jspecify.annotations.Nullable;
 public final class Symbolizer implements AutoCloseable {
     /** Settings for a {@link Symbolizer}. */
     public static final class Builder {
+        private final List<Path> debugDirectories = new ArrayList<>();
+        private Map<String, String> environment = System.getenv();
+        private @Nullable Path sysroot;
+        private @Nullable Path dwp;
+        private @Nullable List<String> servers;
+        private @Nullable DownloadListener listener;
         private boolean pureJava;
 
         private Builder() {}
+
+        /** Adds a folder to search for debug files, before those of DWARFLINE_DEBUG_DIRS and the system's. */
+        public Builder debugDirectory(Path directory) {
+            debugDirectories.add(directory);
+            return this;
+        }
+
+        /** Also searches for debug files in the file system mounted here, such as a container's. */
+        public Builder sysroot(Path root) {
+            sysroot = root;
+            return this;
+        }
+
+        /** Tries this package of split units before any other. */
+        public Builder dwp(Path file) {
+            dwp = file;
+            return this;
+        }
+
+        /** The debuginfod servers to ask, in place of DEBUGINFOD_URLS. With none, nothing is contacted. */
+        public Builder debuginfod(List<String> urls) {
+            servers = List.copyOf(urls);
+            return this;
+        }
+
+        public Builder downloadListener(DownloadListener downloads) {
+            listener = downloads;
+            return this;
+        }
+
+        /** Reads DWARFLINE_DEBUG_DIRS and debuginfod's variables from this, not from the process's environment. */
+        public Builder environment(Map<String, String> variables) {
+            environment = Map.copyOf(variables);
+            return this;
+        }
+
+        private Places places() {
+            List<Path> directories = new ArrayList<>(debugDirectories);
+            directories.addAll(Places.directoriesIn(environment));
+            List<String> urls = servers != null ? servers : Debuginfod.serversIn(environment);
+            Debuginfod debuginfod = urls.isEmpty()
+                    ? null
+                    : new Debuginfod(urls, environment, listener != null ? listener : (url, bytes, total) -> {});
+            return new Places(List.copyOf(directories), sysroot, dwp, debuginfod);
+        }
 
         /** Never uses the native library, and so gives no inlined frames, declaration lines or demangling. */
         public Builder pureJava() {
@@ -56,7 +116,9 @@ public final class Symbolizer implements AutoCloseable {
     }
 
     private final boolean pureJava;
-    private final ConcurrentMap<Path, Slot> slots = new ConcurrentHashMap<>();
+    private final Places places;
+    /** By real path and architecture. */
+    private final ConcurrentMap<List<Object>, Slot> slots = new ConcurrentHashMap<>();
     /** Weak, so that an image or a replaced file is freed when its last user lets go of it. */
     private final Set<Binary> opened = Collections.newSetFromMap(new WeakHashMap<>());
 
@@ -64,6 +126,7 @@ public final class Symbolizer implements AutoCloseable {
 
     private Symbolizer(Builder builder) {
         pureJava = builder.pureJava;
+        places = builder.places();
     }
 
     public static Symbolizer create() {
@@ -85,15 +148,45 @@ public final class Symbolizer implements AutoCloseable {
      * @throws IOException naming the file and the cause
      */
     public Binary open(Path path) throws IOException {
+        return openFile(path, null);
+    }
+
+    /** The same for one architecture, such as "arm64", of a universal Mach-O file. Other files ignore it. */
+    public Binary open(Path path, String architecture) throws IOException {
+        return openFile(path, architecture);
+    }
+
+    /**
+     * Opens the debug file with this build id, with no need of the binary.
+     *
+     * @throws IOException if the id is not hexadecimal, or no such file is found
+     */
+    public Binary openBuildId(String buildId) throws IOException {
         requireOpen();
+        String id = buildId.strip().toLowerCase(Locale.ROOT);
+        try {
+            if (id.isEmpty() || id.length() % 2 != 0 || !id.chars().allMatch(HexFormat::isHexDigit)) {
+                throw new IOException("not an even number of hexadecimal digits");
+            }
+            return openFile(DebugFiles.withBuildId(places, id), null);
+        } catch (IOException e) {
+            throw FileSource.failure("build id " + buildId, e);
+        }
+    }
+
+    private Binary openFile(Path given, @Nullable String architecture) throws IOException {
+        requireOpen();
+        List<Path> inBundle = Places.filesOfDsym(given);
+        Path path = inBundle.size() == 1 ? inBundle.get(0) : given;
         try {
             FileIdentity identity = FileIdentity.of(path);
-            Slot slot = slots.computeIfAbsent(path.toRealPath(), realPath -> new Slot());
+            Slot slot =
+                    slots.computeIfAbsent(List.of(path.toRealPath(), String.valueOf(architecture)), key -> new Slot());
             synchronized (slot) {
                 Binary binary = slot.binary;
                 if (binary == null || binary.isClosed() || !identity.equals(slot.identity)) {
                     try (FileSource source = new FileSource(path)) {
-                        binary = track(new Binary(path.toString(), source, this));
+                        binary = read(path.toString(), Formats.open(source, architecture), path);
                     }
                     slot.identity = identity;
                     slot.binary = binary;
@@ -115,13 +208,15 @@ public final class Symbolizer implements AutoCloseable {
     public Binary open(String name, ByteBuffer image) throws IOException {
         requireOpen();
         try {
-            return track(new Binary(name, ByteSource.of(image), this));
+            return read(name, Formats.open(ByteSource.of(image), null), null);
         } catch (IOException e) {
             throw FileSource.failure(name, e);
         }
     }
 
-    private Binary track(Binary binary) {
+    private Binary read(String name, ObjectFile file, @Nullable Path path) throws IOException {
+        Binary binary = new Binary(
+                name, new DebugFiles(places, file, name, path), nativeProblem().orElse(null));
         synchronized (opened) {
             if (closed) {
                 binary.close();

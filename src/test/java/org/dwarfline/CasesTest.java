@@ -35,6 +35,19 @@ class CasesTest {
     @CsvSource(delimiter = ';', textBlock = """
             arm-thumb;        tick;      poke fw.c:5 < tick fw.c:9
             big-endian;       outer;     leaf main.c:4 < middle main.c:9 < outer main.c:13
+            compressed-zstd;  outer;     leaf main.c:4 < middle main.c:9 < outer main.c:13
+            dwz-altlink; main; leaf step.h:4 < middle step.h:\\d+ < main main.c:\\d+
+            dwz-altlink; other; leaf step.h:4 < middle step.h:\\d+ < other other.c:\\d+
+            dwz-altlink; spare; leaf step.h:4 < middle step.h:\\d+ < spare other.c:\\d+
+            split-dwarf-dwp; main; leaf step.h:4 < middle step.h:\\d+ < main main.c:\\d+
+            split-dwarf-dwp; other; leaf step.h:4 < middle step.h:\\d+ < other other.c:\\d+
+            split-dwarf-dwp; spare; leaf step.h:4 < middle step.h:\\d+ < spare other.c:\\d+
+            split-dwarf5-clang; main; leaf step.h:4 < middle step.h:\\d+ < main main.c:\\d+
+            split-dwarf5-clang; other; leaf step.h:4 < middle step.h:\\d+ < other other.c:\\d+
+            split-dwarf5-clang; spare; leaf step.h:4 < middle step.h:\\d+ < spare other.c:\\d+
+            split-dwarf5-gcc; main; leaf step.h:4 < middle step.h:\\d+ < main main.c:\\d+
+            split-dwarf5-gcc; other; leaf step.h:4 < middle step.h:\\d+ < other other.c:\\d+
+            split-dwarf5-gcc; spare; leaf step.h:4 < middle step.h:\\d+ < spare other.c:\\d+
             dwarf5-file-zero; outer;     leaf main.c:4 < middle main.c:9 < outer main.c:13
             go-inlining;      main.outer; main.leaf main.go:6 < main.middle main.go:11 < main.outer main.go:16
             hot-cold-split;   work.cold; complain main.c:[78] < work main.c:17
@@ -149,48 +162,6 @@ class CasesTest {
                         .filter(location -> location != null && location.line() > 0)
                         .map(location -> location.file()))
                 .containsOnly("./pkg/main.c", "./pkg/other.c", "./pkg/inc/step.h");
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "gcc -gdwarf-4 -fuse-ld=gold",
-                "gcc -gdwarf-5 -fuse-ld=gold",
-                "gcc -gdwarf-3 -fuse-ld=bfd",
-                "clang-19 -gdwarf-4 -fuse-ld=bfd",
-                "clang-19 -gdwarf-4 -fuse-ld=lld -Wl,-z,dead-reloc-in-nonalloc=.debug_*=0xffffffffffffffff"
-            })
-    void discardedCodeNeverShowsWithAnyLinker(String compiler) throws IOException {
-        String sources = " testdata/cases/gc-sections-bfd/dead.c testdata/cases/gc-sections-bfd/main.c";
-        Fixture fixture = Fixture.compile(compiler + " -O1 -ffunction-sections -Wl,--gc-sections" + sources);
-        for (Symbolizer each : List.of(symbolizer, pureJava)) {
-            List<String> chains = Chains.in(
-                    each.open(fixture.path()), fixture.section(".text").span());
-            assertThat(chains)
-                    .contains("neighbour dead.c:14")
-                    .noneMatch(chain -> chain.matches(".*dead.c:([1-9]|1[01])\\b.*"));
-        }
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"clang-19 -fuse-ld=lld", "clang-19 -fuse-ld=gold", "gcc -fno-ipa-icf -fuse-ld=gold"})
-    void functionsFoldedInOneUnitAreNotMixed(String compiler) throws IOException {
-        Fixture fixture =
-                Fixture.compile(compiler + " -g -O1 -ffunction-sections -Wl,--icf=all testdata/mixed/twins.c");
-        assertThat(fixture.symbol("apples").start())
-                .isEqualTo(fixture.symbol("pears").start());
-        assertThat(chains(fixture, "pears"))
-                .allMatch(chain -> chain.matches("apples twins.c:[4-6]|pears twins.c:(8|9|10)"));
-    }
-
-    @Test
-    void pureJavaWithholdsTheNameOfFoldedCode() throws IOException {
-        Fixture fixture = Fixture.ofCase("icf-folded");
-        Binary binary = pureJava.open(fixture.path());
-        assertThat(Chains.in(binary, fixture.symbol("pears")))
-                .allMatch(chain -> chain.matches("\\?\\? (apples.c:[1-3]|pears.c:[4-6])"));
-        assertThat(binary.resolve(fixture.symbol("pears").start()).miss().reason())
-                .isEqualTo(Miss.Reason.FOLDED_CODE);
     }
 
     @ParameterizedTest

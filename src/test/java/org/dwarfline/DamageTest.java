@@ -105,4 +105,22 @@ class DamageTest {
         }
         assertThat(opened).isGreaterThan(rounds / 2);
     }
+
+    @Test
+    void aUnitThatClaimsTooMuchDoesNotHideTheNext() throws IOException {
+        Fixture fixture = Fixture.compile(
+                "gcc -gdwarf-4 -O1 testdata/cases/dwz-altlink/main.c testdata/cases/dwz-altlink/other.c");
+        ByteBuffer image = ByteBuffer.wrap(fixture.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        Fixture.Span main = fixture.symbol("main");
+        int lowPc = (int) fixture.section(".debug_info").offset();
+        while (image.getLong(lowPc) != main.start()) {
+            lowPc++;
+        }
+        long[] next = fixture.symbol("other").addresses().toArray();
+        List<Resolution> expected = symbolizer.open(fixture.path()).resolve(next);
+        assertThat(symbolizer.open("longer", image.putLong(lowPc + 8, 0x1000)).resolve(next))
+                .isEqualTo(expected);
+        assertThat(symbolizer.open("moved", image.putLong(lowPc, next[3])).resolve(next))
+                .isEqualTo(expected);
+    }
 }

@@ -13,7 +13,17 @@ import org.junit.jupiter.api.Test;
 /** Holds the table in docs/architecture.md. */
 class LayeringTest {
     private static final List<String> TOP_DOWN = Stream.of(
-                    ".cli", "", ".table", ".dwarf", ".line", ".shim", ".object", ".bytes", ".model", ".support")
+                    ".cli",
+                    "",
+                    ".table",
+                    ".dwarf",
+                    ".locate",
+                    ".line",
+                    ".shim",
+                    ".object",
+                    ".bytes",
+                    ".model",
+                    ".support")
             .map(suffix -> "org.dwarfline" + suffix)
             .toList();
     private static final JavaClasses SOURCE = new ClassFileImporter()

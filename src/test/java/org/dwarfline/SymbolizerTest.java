@@ -150,7 +150,7 @@ class SymbolizerTest {
         assertRefused(folder, "is a directory");
         assertRefused(folder.resolve("fifo"), "not a regular file");
         assertRefused(Files.writeString(folder.resolve("empty"), ""), "empty");
-        assertRefused(Files.writeString(folder.resolve("script"), "#!/bin/sh\n"), "not an ELF file");
+        assertRefused(Files.writeString(folder.resolve("script"), "#!/bin/sh\n"), "not recognized");
         for (int length : new int[] {5, 30, 200, demo.bytes().length - 1}) {
             assertRefused(
                     Files.write(folder.resolve("cut" + length), Arrays.copyOf(demo.bytes(), length)), "truncated");

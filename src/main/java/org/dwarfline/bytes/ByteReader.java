@@ -1,7 +1,9 @@
 package org.dwarfline.bytes;
 
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HexFormat;
 import org.dwarfline.support.Unsigned;
 
 /** Reads numbers and strings from a window on a file or section. Its errors name the place and the offset. */
@@ -18,6 +20,11 @@ public final class ByteReader {
         this.bigEndian = order == ByteOrder.BIG_ENDIAN;
         this.place = place;
         this.base = base;
+    }
+
+    /** A reader over one zero-terminated string. */
+    public static ByteReader of(String string) {
+        return new ByteReader((string + "\0").getBytes(StandardCharsets.UTF_8), ByteOrder.BIG_ENDIAN, "a name", 0);
     }
 
     /** The position within the window. */
@@ -96,6 +103,30 @@ public final class ByteReader {
             }
         } while (next >= 0x80);
         return signed && shift < Long.SIZE ? value << -shift >> -shift : value;
+    }
+
+    /** So many bytes, in lower-case hexadecimal. */
+    public String hex(long count) throws FormatException {
+        int first = position;
+        skip(count);
+        return HexFormat.of().formatHex(data, first, position);
+    }
+
+    /** A name in a field of fixed size, padded with zeros. */
+    public String paddedName(int size) throws FormatException {
+        int first = position;
+        skip(size);
+        int length = 0;
+        while (length < size && data[first + length] != 0) {
+            length++;
+        }
+        return new String(data, first, length, StandardCharsets.UTF_8);
+    }
+
+    /** A zero-terminated string. */
+    public String string() throws FormatException {
+        int first = position;
+        return new String(data, first, skipString(), StandardCharsets.UTF_8);
     }
 
     /** Moves past a zero-terminated string, and returns its length. */

@@ -17,6 +17,27 @@ public interface ByteSource extends Closeable {
     @Override
     default void close() throws IOException {}
 
+    /** A part that the caller knows to be inside. Closing it does nothing. */
+    default ByteSource slice(long offset, long size) {
+        ByteSource whole = this;
+        return new ByteSource() {
+            @Override
+            public long size() {
+                return size;
+            }
+
+            @Override
+            public void read(long position, ByteBuffer target) throws IOException {
+                whole.read(offset + position, target);
+            }
+
+            @Override
+            public void requireUnchanged() throws IOException {
+                whole.requireUnchanged();
+            }
+        };
+    }
+
     /** The bytes from the buffer's position to its limit. The buffer itself is not moved. */
     static ByteSource of(ByteBuffer buffer) {
         ByteBuffer image = buffer.slice();

@@ -35,7 +35,7 @@ public final class FileSource implements ByteSource {
     }
 
     /** The failure as one line that names the file and the cause. */
-    public static IOException failure(Object file, IOException e) {
+    public static FileSystemException failure(Object file, IOException e) {
         String name = file.toString();
         if (e instanceof NoSuchFileException) {
             return new NoSuchFileException(name, null, "No such file or directory");

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.dwarfline.support.Unsigned;
 
-/** Private memory of any size, on the heap or off it. Any number of threads may read it until it is closed. */
+/**
+ * Private memory of any size, on the heap or off it. Any number of threads may read it until it is closed. Callers
+ * check that their offsets are inside.
+ */
 public final class Storage implements AutoCloseable {
     /** Makes the buffer for one chunk. */
     public interface Chunks {
@@ -18,23 +21,37 @@ public final class Storage implements AutoCloseable {
     public static final Storage EMPTY = onHeap(0);
 
     private final ByteBuffer[] chunks;
+    /** Where it starts in the chunks, if it is a slice. */
+    private final long origin;
+
     private final long size;
     private final long address;
     private final Runnable release;
 
-    public Storage(long size, long address, Chunks maker, Runnable release) {
+    private Storage(ByteBuffer[] chunks, long origin, long size, long address, Runnable release) {
+        this.chunks = chunks;
+        this.origin = origin;
         this.size = size;
         this.address = address;
         this.release = release;
-        chunks = new ByteBuffer[(int) ((size + CHUNK_SIZE - 1) >>> CHUNK_BITS)];
+    }
+
+    public static Storage of(long size, long address, Chunks maker, Runnable release) {
+        ByteBuffer[] chunks = new ByteBuffer[(int) ((size + CHUNK_SIZE - 1) >>> CHUNK_BITS)];
         for (int i = 0; i < chunks.length; i++) {
             long offset = (long) i << CHUNK_BITS;
             chunks[i] = maker.make(offset, (int) Math.min(CHUNK_SIZE, size - offset));
         }
+        return new Storage(chunks, 0, size, address, release);
     }
 
     static Storage onHeap(long size) {
-        return new Storage(size, 0, (offset, length) -> ByteBuffer.allocate(length), () -> {});
+        return of(size, 0, (offset, length) -> ByteBuffer.allocate(length), () -> {});
+    }
+
+    /** A part of it, valid until this is closed. Closing the part does nothing. */
+    public Storage slice(long offset, long length) {
+        return new Storage(chunks, origin + offset, length, address == 0 ? 0 : address + offset, () -> {});
     }
 
     public long size() {
@@ -46,52 +63,63 @@ public final class Storage implements AutoCloseable {
         return address;
     }
 
+    private ByteBuffer chunkOf(long offset) {
+        return chunks[(int) ((origin + offset) >>> CHUNK_BITS)];
+    }
+
+    private int indexOf(long offset) {
+        return (int) (origin + offset) & (CHUNK_SIZE - 1);
+    }
+
     /** Independent buffers that together cover the given bytes. */
     public List<ByteBuffer> views(long offset, long length) {
         List<ByteBuffer> views = new ArrayList<>(1);
-        long end = offset + length;
-        for (long at = offset; at < end; ) {
-            ByteBuffer chunk = chunks[(int) (at >>> CHUNK_BITS)];
-            int first = (int) at & (CHUNK_SIZE - 1);
-            int count = (int) Math.min(chunk.capacity() - first, end - at);
-            views.add(chunk.slice(first, count));
+        for (long at = offset; at < offset + length; ) {
+            int count = (int) Math.min(CHUNK_SIZE - indexOf(at), offset + length - at);
+            views.add(chunkOf(at).slice(indexOf(at), count));
             at += count;
         }
         return views;
     }
 
     public byte get(long offset) {
-        return chunks[(int) (offset >>> CHUNK_BITS)].get((int) offset & (CHUNK_SIZE - 1));
+        return chunkOf(offset).get(indexOf(offset));
+    }
+
+    public void put(long offset, byte value) {
+        chunkOf(offset).put(indexOf(offset), value);
     }
 
     public void put(long offset, byte[] bytes) {
-        for (int i = 0; i < bytes.length; i++) {
-            long at = offset + i;
-            chunks[(int) (at >>> CHUNK_BITS)].put((int) at & (CHUNK_SIZE - 1), bytes[i]);
+        int done = 0;
+        for (ByteBuffer view : views(offset, bytes.length)) {
+            view.put(bytes, done, view.capacity());
+            done += view.capacity();
         }
     }
 
-    /** A copy of bytes that the caller knows to be inside. */
     public byte[] copy(long offset, int length) {
         byte[] bytes = new byte[length];
-        for (int done = 0; done < length; ) {
-            long at = offset + done;
-            int first = (int) at & (CHUNK_SIZE - 1);
-            int count = Math.min(CHUNK_SIZE - first, length - done);
-            chunks[(int) (at >>> CHUNK_BITS)].get(first, bytes, done, count);
-            done += count;
-        }
+        copy(offset, bytes, 0, length);
         return bytes;
     }
 
-    /** The length of the zero-terminated string at an offset, or -1 if none ends within the limit. */
+    void copy(long offset, byte[] target, int targetOffset, int length) {
+        for (int done = 0; done < length; ) {
+            int count = Math.min(CHUNK_SIZE - indexOf(offset + done), length - done);
+            chunkOf(offset + done).get(indexOf(offset + done), target, targetOffset + done, count);
+            done += count;
+        }
+    }
+
+    /** The length of the zero-terminated string at any offset, or -1 if none ends within the limit. */
     public int stringLength(long offset, int limit) {
         if (!Unsigned.less(offset, size)) {
             return -1;
         }
-        ByteBuffer chunk = chunks[(int) (offset >>> CHUNK_BITS)];
-        int first = (int) offset & (CHUNK_SIZE - 1);
-        int lastWord = Math.min(limit, chunk.capacity() - first - Long.BYTES);
+        ByteBuffer chunk = chunkOf(offset);
+        int first = indexOf(offset);
+        long lastWord = Math.min(Math.min(limit, size - offset), CHUNK_SIZE - first) - Long.BYTES;
         int length = 0;
         while (length <= lastWord && !hasZeroByte(chunk.getLong(first + length))) {
             length += Long.BYTES;

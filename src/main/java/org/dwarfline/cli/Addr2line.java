@@ -1,12 +1,10 @@
 package org.dwarfline.cli;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.dwarfline.Binary;
-import org.dwarfline.Symbolizer;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;
@@ -25,14 +23,14 @@ final class Addr2line implements Protocol<Addr2line.Query> {
               -a, --addresses         show each address before its answer
               -p, --pretty-print      one line for each frame
               -s, --basenames         leave out directories
-              -b, --target=NAME       accepted for any ELF target; the file says which it is
-              -h, --help              show this text
-              -v, --version           show the version
+              -j, --section=NAME      addresses are offsets in this section
+              -b, --target=NAME       mach-o-ARCH picks from a universal file; any other file says what it is
             """;
 
     record Query(@Nullable Binary binary, long address) implements Protocol.Request {}
 
     private final Binary binary;
+    private final @Nullable String section;
     private final boolean showsAddresses;
     private final boolean showsFunctions;
     private final boolean showsCallers;
@@ -43,6 +41,7 @@ final class Addr2line implements Protocol<Addr2line.Query> {
     private Addr2line(Binary binary, CommandLine flags, boolean demangles) {
         this.binary = binary;
         this.demangles = demangles;
+        section = flags.getOptionValue("section");
         showsAddresses = flags.hasOption("addresses");
         showsFunctions = flags.hasOption("functions");
         showsCallers = flags.hasOption("inlines");
@@ -50,8 +49,8 @@ final class Addr2line implements Protocol<Addr2line.Query> {
         baseNames = flags.hasOption("basenames");
     }
 
-    static void run(String[] args, Console console, Symbolizer symbolizer) throws IOException, UsageException {
-        CommandLine flags = new Flags()
+    static void run(String[] args, Console console) throws IOException, UsageException {
+        CommandLine flags = Session.flags()
                 .add("a", "addresses")
                 .addWithValue("b", "target")
                 .addWithOptionalValue("C", "demangle")
@@ -62,26 +61,27 @@ final class Addr2line implements Protocol<Addr2line.Query> {
                 .add("s", "basenames")
                 .add("R", "recurse-limit")
                 .add("r", "no-recurse-limit")
-                .add("h", "help")
-                .add("v", "version")
+                .addWithValue("j", "section")
                 .parse(args);
-        if (flags.hasOption("help") || flags.hasOption("version")) {
-            console.print(flags.hasOption("help") ? HELP : Main.version());
+        if (Session.showsNotice(flags, HELP, console)) {
             return;
         }
         String file = "a.out";
+        String architecture = null;
         boolean demangles = false;
         for (Option flag : flags.getOptions()) {
             switch (flag.getLongOpt()) {
                 case "exe" -> file = flag.getValue();
                 case "demangle" -> demangles = true;
                 case "demangle" + Flags.VALUED -> demangles = isDemanglingStyle(flag.getValue());
-                case "target" -> requireElf(flag.getValue());
+                case "target" -> architecture = architectureOf(flag.getValue());
                 default -> {}
             }
         }
-        Binary binary = symbolizer.open(Path.of(file));
-        Main.reportPureJava(symbolizer, console);
+        Binary binary = new Session(flags, console).open(file, architecture);
+        if (flags.hasOption("section") && !binary.hasSection(flags.getOptionValue("section"))) {
+            throw new IOException(file + ": cannot find section " + flags.getOptionValue("section"));
+        }
         new RequestLoop<>(new Addr2line(binary, flags, demangles), console).run(flags.getArgList());
     }
 
@@ -93,10 +93,14 @@ final class Addr2line implements Protocol<Addr2line.Query> {
         };
     }
 
-    private static void requireElf(String target) throws UsageException {
-        if (!target.startsWith("elf") && !target.equals("default")) {
-            throw new UsageException("target '" + target + "' is not an ELF target");
+    private static @Nullable String architectureOf(String target) throws UsageException {
+        if (target.startsWith("mach-o-")) {
+            return target.substring("mach-o-".length()).replace("x86-64", "x86_64");
         }
+        if (!target.startsWith("elf") && !target.startsWith("pe") && !target.equals("default")) {
+            throw new UsageException("target '" + target + "' is not an ELF, Mach-O or PE target");
+        }
+        return null;
     }
 
     @Override
@@ -116,7 +120,8 @@ final class Addr2line implements Protocol<Addr2line.Query> {
         }
         List<Frame> frames = query.binary() == null
                 ? List.of()
-                : binary.resolve(query.address()).frames();
+                : (section == null ? binary.resolve(query.address()) : binary.resolve(section, query.address()))
+                        .frames();
         if (frames.isEmpty()) {
             out.ascii(!showsFunctions ? "??:0\n" : pretty ? "?? ??:0\n" : "??\n??:0\n");
             return;

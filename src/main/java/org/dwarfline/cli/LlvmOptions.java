@@ -25,9 +25,16 @@ final class LlvmOptions {
               -p, --pretty-print      one line for each frame, or indented JSON
               -s, --basenames         leave out directories
               --adjust-vma=OFFSET     subtract this from each address
-              -h, --help              show this text
-              -v, --version           show the version
+              --relative-address      add a PE file's image base to each address
+              --build-id=ID           in place of --obj: the debug file with this build id
+              --default-arch=NAME     the architecture to take from universal Mach-O files
+              --dwp=FILE              a package of split DWARF
+              --debug-file-directory=DIR  the same as --debug-dir
+              --no-debuginfod         ignore DEBUGINFOD_URLS
             """;
+
+    /** Starts a module's name that is a build id. */
+    static final String BUILD_ID = "BUILDID:";
 
     enum Style {
         LLVM,
@@ -55,12 +62,13 @@ final class LlvmOptions {
     boolean pretty;
     boolean baseNames;
     long adjustment;
-    /** Text to show in place of any answer. */
-    @Nullable
-    String notice;
+    boolean addsImageBase;
 
-    LlvmOptions(String[] args) throws UsageException {
-        CommandLine flags = new Flags()
+    @Nullable
+    String architecture;
+
+    static CommandLine parse(String[] args) throws UsageException {
+        return Session.flags()
                 .addWithValue("e", "obj")
                 .addWithValue(null, "exe")
                 .addWithOptionalValue("i", "inlines")
@@ -76,14 +84,19 @@ final class LlvmOptions {
                 .add("p", "pretty-print")
                 .add("s", "basenames")
                 .addWithValue(null, "adjust-vma")
-                // Clients pass these, and they change nothing for an ELF file that holds its own DWARF.
-                .addWithValue(null, "default-arch")
-                .addWithValue(null, "cache-size")
                 .add(null, "relative-address")
+                .addWithValue("b", "build-id")
+                .addWithValue(null, "default-arch")
+                .addWithValue(null, "dwp")
+                .addWithValue(null, "debug-file-directory")
                 .add(null, "no-debuginfod")
-                .add("h", "help")
-                .add("v", "version")
+                // Clients pass these two, which change nothing.
+                .add(null, "debuginfod")
+                .addWithValue(null, "cache-size")
                 .parse(args);
+    }
+
+    LlvmOptions(CommandLine flags) throws UsageException {
         requests = flags.getArgList();
         for (Option flag : flags.getOptions()) {
             apply(flag);
@@ -107,8 +120,9 @@ final class LlvmOptions {
             case "pretty-print" -> pretty = true;
             case "basenames" -> baseNames = true;
             case "adjust-vma" -> adjustment = number(flag.getValue());
-            case "help" -> notice = HELP;
-            case "version" -> notice = Main.version();
+            case "relative-address" -> addsImageBase = true;
+            case "build-id" -> file = BUILD_ID + flag.getValue();
+            case "default-arch" -> architecture = flag.getValue().isEmpty() ? null : flag.getValue();
             default -> {}
         }
     }

@@ -3,13 +3,12 @@ package org.dwarfline.cli;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.cli.CommandLine;
 import org.dwarfline.Binary;
-import org.dwarfline.Symbolizer;
 import org.dwarfline.cli.LlvmRequest.Kind;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Subprogram;
@@ -23,23 +22,22 @@ final class LlvmSymbolizer implements Protocol<LlvmRequest> {
 
     private final LlvmOptions options;
     private final Console console;
-    private final Symbolizer symbolizer;
+    private final Session session;
     private final Map<String, Opened> modules = new HashMap<>();
-    private boolean hasOpenedOne;
 
-    private LlvmSymbolizer(LlvmOptions options, Console console, Symbolizer symbolizer) {
+    private LlvmSymbolizer(LlvmOptions options, Console console, Session session) {
         this.options = options;
         this.console = console;
-        this.symbolizer = symbolizer;
+        this.session = session;
     }
 
-    static void run(String[] args, Console console, Symbolizer symbolizer) throws IOException, UsageException {
-        LlvmOptions options = new LlvmOptions(args);
-        if (options.notice != null) {
-            console.print(options.notice);
+    static void run(String[] args, Console console) throws IOException, UsageException {
+        CommandLine flags = LlvmOptions.parse(args);
+        if (Session.showsNotice(flags, LlvmOptions.HELP, console)) {
             return;
         }
-        LlvmSymbolizer protocol = new LlvmSymbolizer(options, console, symbolizer);
+        LlvmOptions options = new LlvmOptions(flags);
+        LlvmSymbolizer protocol = new LlvmSymbolizer(options, console, new Session(flags, console));
         String file = options.file;
         if (file != null) {
             protocol.modules.put(file, protocol.open(file));
@@ -51,13 +49,18 @@ final class LlvmSymbolizer implements Protocol<LlvmRequest> {
         }
     }
 
+    /** A module is FILE, FILE:ARCHITECTURE or BUILDID:ID. */
     private Opened open(String module) throws IOException {
-        Binary binary = symbolizer.open(Path.of(module));
-        if (!hasOpenedOne) {
-            hasOpenedOne = true;
-            Main.reportPureJava(symbolizer, console);
+        if (module.startsWith(LlvmOptions.BUILD_ID)) {
+            return new Opened(session.openBuildId(module.substring(LlvmOptions.BUILD_ID.length())), null);
         }
-        return new Opened(binary, null);
+        int colon = module.lastIndexOf(':');
+        boolean namesArchitecture = colon > 0 && module.substring(colon + 1).matches("(arm|aarch|x86_|i386)\\w*");
+        return new Opened(
+                namesArchitecture
+                        ? session.open(module.substring(0, colon), module.substring(colon + 1))
+                        : session.open(module, options.architecture),
+                null);
     }
 
     private Opened tryToOpen(String module) {
@@ -122,8 +125,10 @@ final class LlvmSymbolizer implements Protocol<LlvmRequest> {
 
     private List<Frame> frames(LlvmRequest request) {
         Binary binary = request.binary();
-        List<Frame> frames =
-                binary == null ? UNKNOWN : binary.resolve(request.address()).frames();
+        List<Frame> frames = binary == null
+                ? UNKNOWN
+                : binary.resolve(request.address() + (options.addsImageBase ? binary.imageBase() : 0))
+                        .frames();
         if (frames.isEmpty()) {
             return UNKNOWN;
         }

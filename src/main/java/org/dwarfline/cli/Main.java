@@ -6,6 +6,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.support.Parallel;
@@ -23,15 +24,16 @@ public final class Main {
 
               addr2line         takes GNU addr2line's flags, and gives its output
               llvm-symbolizer   takes llvm-symbolizer's flags, and gives its output
+              info              shows what debug information a file has, and where it was looked for
 
             Run 'dwarfline COMMAND --help' for a command's flags.
             """;
 
     /** Not a lambda, since linking the first one would delay the thread's start. */
-    private record NativeWarmUp(Symbolizer symbolizer) implements Runnable {
+    private static final class NativeWarmUp implements Runnable {
         @Override
         public void run() {
-            symbolizer.nativeProblem();
+            Symbolizer.builder().environment(Map.of()).build().nativeProblem();
         }
     }
 
@@ -39,15 +41,16 @@ public final class Main {
 
     public static void main(String[] args) {
         // Loading JNA takes as long as all else before the first read, so the two overlap.
-        Symbolizer symbolizer = Symbolizer.create();
-        Parallel.start(new NativeWarmUp(symbolizer), 0);
+        Parallel.start(new NativeWarmUp(), 0);
         Console console = new Console(
-                new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out), System.err);
-        // The process is about to end, which frees the symbolizer faster than closing it would.
-        System.exit(run(args, console, symbolizer));
+                new FileInputStream(FileDescriptor.in),
+                new FileOutputStream(FileDescriptor.out),
+                System.err,
+                System.getenv());
+        System.exit(run(args, console));
     }
 
-    static int run(String[] args, Console console, Symbolizer symbolizer) {
+    static int run(String[] args, Console console) {
         if (args.length == 0) {
             console.err().print(HELP);
             return MISUSED;
@@ -55,8 +58,9 @@ public final class Main {
         String[] rest = Arrays.copyOfRange(args, 1, args.length);
         try {
             switch (args[0]) {
-                case "addr2line" -> Addr2line.run(rest, console, symbolizer);
-                case "llvm-symbolizer" -> LlvmSymbolizer.run(rest, console, symbolizer);
+                case "addr2line" -> Addr2line.run(rest, console);
+                case "llvm-symbolizer" -> LlvmSymbolizer.run(rest, console);
+                case "info" -> Info.run(rest, console);
                 case "-h", "--help", "help" -> console.print(HELP);
                 case "-v", "--version" -> console.print(version());
                 default -> {
@@ -66,8 +70,10 @@ public final class Main {
             }
             return 0;
         } catch (UsageException e) {
-            // Both drop-ins exit as their originals do.
+
             console.report(e.getMessage() + "; see 'dwarfline " + args[0] + " --help'");
+            // Both drop-ins exit as their originals do.
+            return args[0].equals("addr2line") || args[0].equals("llvm-symbolizer") ? FAILED : MISUSED;
         } catch (IOException | InvalidPathException e) {
             if ("Broken pipe".equals(e.getMessage())) {
                 return PIPE_CLOSED;
@@ -82,13 +88,5 @@ public final class Main {
     static String version() {
         return "dwarfline "
                 + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)") + "\n";
-    }
-
-    /** Commands call this once, when they first have a binary to answer from. */
-    static void reportPureJava(Symbolizer symbolizer, Console console) {
-        symbolizer
-                .nativeProblem()
-                .ifPresent(
-                        problem -> console.report("using pure Java, so no inlined frames or demangling: " + problem));
     }
 }

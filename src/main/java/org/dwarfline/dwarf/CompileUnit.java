@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.dwarfline.line.FileTable;
 import org.dwarfline.line.LineProgram;
+import org.dwarfline.object.DebugSections;
 import org.dwarfline.shim.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ public final class CompileUnit {
 
     /** Its offset in .debug_info or .debug_types. */
     public long offset() {
-        return unit.id() & ~Handle.IN_TYPES;
+        return Handle.offsetOf(unit.id());
     }
 
     /** Its DWARF version, 2 to 5. */
@@ -64,11 +65,16 @@ public final class CompileUnit {
                     .map(Attribute::asBytes)
                     .orElse(null);
             files = root.number(DwAt.STMT_LIST)
-                    .map(offset -> dwarf.read((handle, sections) -> new LineProgram(sections, offset, directory)))
-                    .map(LineProgram::files)
+                    .map(offset -> dwarf.read(
+                            (handle, sections) -> LineProgram.filesAt(ownSections(sections), offset, directory)))
                     .orElse(null);
         }
         return Optional.ofNullable(files);
+    }
+
+    private DebugSections ownSections(DebugSections sections) {
+        DebugSections supplement = sections.supplement();
+        return supplement != null && (unit.id() & Handle.IN_SUPPLEMENT) != 0 ? supplement : sections;
     }
 
     /**

@@ -28,7 +28,7 @@ public final class Die {
 
     /** Its offset in .debug_info or .debug_types. */
     public long offset() {
-        return entry.id() & ~Handle.IN_TYPES;
+        return Handle.offsetOf(entry.id());
     }
 
     /** Its {@code DW_TAG_} code; see {@link DwTag}. */

@@ -32,9 +32,13 @@ public final class DwAt {
     public static final int CALL_FILE = 0x58;
     public static final int CALL_LINE = 0x59;
     public static final int LINKAGE_NAME = 0x6e;
+    public static final int ADDR_BASE = 0x73;
     public static final int DWO_NAME = 0x76;
     public static final int MIPS_LINKAGE_NAME = 0x2007;
     public static final int GNU_DWO_NAME = 0x2130;
+    public static final int GNU_DWO_ID = 0x2131;
+    public static final int GNU_RANGES_BASE = 0x2132;
+    public static final int GNU_ADDR_BASE = 0x2133;
     public static final int GNU_DISCRIMINATOR = 0x2136;
 
     private DwAt() {}

@@ -10,9 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.dwarfline.bytes.FileSource;
 import org.dwarfline.bytes.FormatException;
+import org.dwarfline.locate.DebugFiles;
+import org.dwarfline.locate.Places;
 import org.dwarfline.object.DebugSection;
 import org.dwarfline.object.DebugSections;
-import org.dwarfline.object.ElfFile;
+import org.dwarfline.object.Formats;
+import org.dwarfline.object.ObjectFile;
 import org.dwarfline.object.SectionLoader;
 import org.dwarfline.shim.Handle;
 import org.dwarfline.shim.Shim;
@@ -47,17 +50,23 @@ public final class Dwarf implements AutoCloseable {
     }
 
     /**
-     * Reads the file's DWARF into memory. The file is not needed afterwards.
+     * Reads the DWARF of the file, or of its debug file on this machine, into memory. The file is not needed afterwards.
      *
      * @throws IOException naming the file and the cause, also when it has no DWARF or the native library is absent
      */
     public static Dwarf open(Path path) throws IOException {
         try (FileSource source = new FileSource(path)) {
-            ElfFile file = new ElfFile(source);
+            ObjectFile file = Formats.open(source, null);
             if (Shim.problem() != null) {
                 throw new IOException("entries cannot be read without the native library: " + Shim.problem());
             }
-            DebugSections sections = SectionLoader.load(file, EnumSet.allOf(DebugSection.class), Shim.memory());
+            Places places = new Places(Places.directoriesIn(System.getenv()), null, null, null);
+            DebugSections sections = new DebugFiles(places, file, path.toString(), path)
+                    .load((found, isSupplement) ->
+                            SectionLoader.load(found, EnumSet.allOf(DebugSection.class), "", Shim.memory()));
+            if (sections == null) {
+                throw new FormatException("the file has no DWARF, and no debug file was found");
+            }
             try {
                 if (!sections.has(DebugSection.INFO)) {
                     throw new FormatException("the file has no DWARF entries");

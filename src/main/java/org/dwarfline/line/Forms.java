@@ -14,6 +14,9 @@ final class Forms {
     static final int LINE_STRP = 0x1f;
     static final int IMPLICIT_CONST = 0x21;
 
+    private static final int STRP_SUP = 0x1d;
+    private static final int GNU_STRP_ALT = 0x1f21;
+
     private Forms() {}
 
     /** Returns a number, an offset or an index; for a string in place, its position; for a block, 0. */
@@ -28,8 +31,8 @@ final class Forms {
             case 0x0d -> reader.sleb(); // sdata
             // udata, ref_udata, strx, addrx, loclistx, rnglistx, GNU_addr_index, GNU_str_index
             case 0x0f, 0x15, 0x1a, 0x1b, 0x22, 0x23, 0x1f01, 0x1f02 -> reader.uleb();
-            // sec_offset, strp_sup, GNU_ref_alt, GNU_strp_alt
-            case STRP, LINE_STRP, 0x17, 0x1d, 0x1f20, 0x1f21 -> reader.unsigned(encoding.offsetSize());
+            // sec_offset, GNU_ref_alt
+            case STRP, LINE_STRP, STRP_SUP, GNU_STRP_ALT, 0x17, 0x1f20 -> reader.unsigned(encoding.offsetSize());
             case 0x10 -> // ref_addr
                 reader.unsigned(encoding.version() == 2 ? encoding.addressSize() : encoding.offsetSize());
             case 0x19, IMPLICIT_CONST -> 0; // flag_present
@@ -63,6 +66,13 @@ final class Forms {
             case STRING -> reader.stringAt(value);
             case STRP -> sections.string(DebugSection.STR, value);
             case LINE_STRP -> sections.string(DebugSection.LINE_STR, value);
+            case STRP_SUP, GNU_STRP_ALT -> {
+                DebugSections supplement = sections.supplement();
+                if (supplement == null) {
+                    throw reader.error("a string that is in a missing supplementary file");
+                }
+                yield supplement.string(DebugSection.STR, value);
+            }
             default -> throw reader.error("a string of unsupported form " + Unsigned.hex(form));
         };
     }

@@ -23,6 +23,8 @@ public final class LineProgram {
     private static final int DEFINE_FILE = 3;
     private static final int SET_DISCRIMINATOR = 4;
 
+    private static final int LONGEST_PREAMBLE = 24;
+
     private final ByteReader reader;
     private final int instructionSize;
     private final int operationsPerInstruction;
@@ -41,21 +43,47 @@ public final class LineProgram {
     private int discriminator;
 
     /** Reads the header. Before version 5, relative paths need the unit's compilation directory. */
-    public LineProgram(DebugSections sections, long offset, byte @Nullable [] compilationDirectory)
+    public static LineProgram at(DebugSections sections, long offset, byte @Nullable [] compilationDirectory)
             throws FormatException {
-        reader = sections.window(DebugSection.LINE, offset, ProgramChain.sizeAt(sections, offset));
+        return new LineProgram(
+                sections,
+                sections.window(DebugSection.LINE, offset, ProgramChain.sizeAt(sections, offset)),
+                compilationDirectory);
+    }
+
+    /** The same as {@code at(...).files()}, without a copy of the opcodes. */
+    public static FileTable filesAt(DebugSections sections, long offset, byte @Nullable [] compilationDirectory)
+            throws FormatException {
+        ByteReader start = sections.windowUpTo(DebugSection.LINE, offset, LONGEST_PREAMBLE);
+        long headerLength = readPreamble(start).headerLength();
+        return new LineProgram(
+                        sections,
+                        sections.window(DebugSection.LINE, offset, start.position() + headerLength),
+                        compilationDirectory)
+                .files;
+    }
+
+    private record Preamble(Encoding encoding, long headerLength) {}
+
+    private static Preamble readPreamble(ByteReader reader) throws FormatException {
         Encoding.readLength(reader);
         int offsetSize = Encoding.offsetSizeAfter(reader.position());
         int version = Encoding.readVersion(reader);
         int addressSize = version >= 5 ? reader.u8() : 0;
         reader.skip(version >= 5 ? 1 : 0);
-        long headerLength = reader.unsigned(offsetSize);
+        return new Preamble(new Encoding(version, offsetSize, addressSize), reader.unsigned(offsetSize));
+    }
+
+    private LineProgram(DebugSections sections, ByteReader reader, byte @Nullable [] compilationDirectory)
+            throws FormatException {
+        this.reader = reader;
+        Preamble preamble = readPreamble(reader);
         int parameters = reader.position();
-        reader.skip(headerLength);
+        reader.skip(preamble.headerLength());
         firstOpcode = reader.position();
         reader.seek(parameters);
         instructionSize = reader.u8();
-        operationsPerInstruction = version >= 4 ? Math.max(1, reader.u8()) : 1;
+        operationsPerInstruction = preamble.encoding().version() >= 4 ? Math.max(1, reader.u8()) : 1;
         reader.skip(1);
         lineBase = (byte) reader.u8();
         lineRange = reader.u8();
@@ -65,7 +93,7 @@ public final class LineProgram {
         }
         operandCounts = reader.position();
         reader.skip(opcodeBase - 1);
-        files = new FileTable(sections, reader, new Encoding(version, offsetSize, addressSize), compilationDirectory);
+        files = new FileTable(sections, reader, preamble.encoding(), compilationDirectory);
     }
 
     public FileTable files() {

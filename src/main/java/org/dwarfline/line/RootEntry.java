@@ -1,7 +1,5 @@
 package org.dwarfline.line;
 
-import java.util.EnumSet;
-import java.util.Set;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.object.DebugSection;
@@ -15,25 +13,17 @@ public final class RootEntry {
     private static final int AT_STMT_LIST = 0x10;
     private static final int AT_COMP_DIR = 0x1b;
     private static final int AT_STR_OFFSETS_BASE = 0x72;
+    private static final int AT_GNU_DWO_ID = 0x2131;
     private static final int FIRST_WINDOW = 512;
 
     private long lineProgram = NO_PROGRAM;
     private int directoryForm;
     private long directoryValue;
     private long stringOffsets;
+    private long splitId;
     private byte @Nullable [] directory;
 
     private RootEntry() {}
-
-    /** The sections that {@link #read} looks at. */
-    public static Set<DebugSection> sections() {
-        return EnumSet.of(
-                DebugSection.INFO,
-                DebugSection.ABBREV,
-                DebugSection.STR,
-                DebugSection.STR_OFFSETS,
-                DebugSection.LINE_STR);
-    }
 
     public static RootEntry read(DebugSections sections, UnitHeader unit) throws FormatException {
         // Neither the entry nor its abbreviation states a length, and copying a whole unit for each would be slow.
@@ -89,6 +79,8 @@ public final class RootEntry {
             lineProgram = value;
         } else if (name == AT_STR_OFFSETS_BASE) {
             stringOffsets = value;
+        } else if (name == AT_GNU_DWO_ID) {
+            splitId = value;
         } else if (name == AT_COMP_DIR) {
             directoryForm = form;
             directoryValue = value;
@@ -108,6 +100,11 @@ public final class RootEntry {
     /** The offset of the unit's line program, or {@link #NO_PROGRAM}. */
     public long lineProgram() {
         return lineProgram;
+    }
+
+    /** Before version 5, what pairs a skeleton with its split unit; else 0. */
+    public long splitId() {
+        return splitId;
     }
 
     /** The directory that the compiler ran in. */

@@ -20,6 +20,15 @@ import org.jspecify.annotations.Nullable;
 public record UnitChain(List<UnitHeader> units, @Nullable String damage) {
     private static final long LONGEST_FILLER = 0xffffffe0L;
 
+    /** The units up to the first damage. It changes nothing, so threads may share the sections. */
+    public static UnitChain read(DebugSections sections) {
+        List<UnitHeader> units = new ArrayList<>();
+        for (UnitHeader unit = UnitHeader.at(sections, 0); unit != null; unit = UnitHeader.at(sections, unit.end())) {
+            units.add(unit);
+        }
+        return new UnitChain(units, null);
+    }
+
     public static UnitChain readAndMend(DebugSections sections) {
         long size = sections.get(DebugSection.INFO).size();
         List<UnitHeader> units = new ArrayList<>();
@@ -80,7 +89,7 @@ public record UnitChain(List<UnitHeader> units, @Nullable String damage) {
             length.putInt((int) (end - field - offsetSize));
         }
         sections.get(DebugSection.INFO).put(field, length.array());
-        return new UnitHeader(unit.offset(), end, unit.root(), unit.abbreviations(), unit.encoding());
+        return new UnitHeader(unit.offset(), end, unit.root(), unit.abbreviations(), unit.encoding(), unit.splitId());
     }
 
     /** A version 4 header that lets libdw step over the damage. */

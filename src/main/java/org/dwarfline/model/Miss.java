@@ -11,8 +11,12 @@ public record Miss(Reason reason, String detail) {
     public enum Reason {
         /** The address is in none of the file's code. */
         OUTSIDE_CODE,
-        /** The file has no debug information. A symbol may still name the function. */
+        /** The file's debug information, or a part that is in another file, was not found. A symbol may still give a name. */
         NO_DEBUG_FILE,
+        /** The same, where a file was found but belongs to another build. */
+        BUILD_ID_DIFFERS,
+        /** The file is not linked and has several code sections, so an address needs its section's name. */
+        SECTION_NEEDED,
         /** The file has debug information, but none for this code. A symbol may still name the function. */
         NO_DEBUG_INFO,
         /** The debug information for this address cannot be read. What is returned comes from sound parts. */

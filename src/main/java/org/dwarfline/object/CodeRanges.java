@@ -7,7 +7,7 @@ import org.dwarfline.support.RangePainter;
 public final class CodeRanges {
     private final RangeMap ranges;
 
-    public CodeRanges(ElfFile file) {
+    public CodeRanges(ObjectFile file) {
         RangePainter painter = new RangePainter();
         for (Section section : file.sections()) {
             if (section.isCode()) {
@@ -20,6 +20,11 @@ public final class CodeRanges {
             }
         }
         ranges = painter.finish();
+    }
+
+    /** The first address of code; -1, the highest address, if there is none. */
+    public long lowest() {
+        return ranges.segmentCount() == 0 ? -1 : ranges.start(0);
     }
 
     public boolean contains(long address) {

@@ -17,11 +17,21 @@ public enum DebugSection {
     LOC,
     LOCLISTS,
     MACINFO,
-    MACRO;
+    MACRO,
+    CU_INDEX;
 
     private final String elfName = ".debug_" + name().toLowerCase(Locale.ROOT);
 
     public String elfName() {
         return elfName;
+    }
+
+    /** Whether a section is of this kind. Before ELF had a flag for compression, it was told by a "z" in the name. */
+    boolean isNamed(String name, String suffix) {
+        String ownSuffix = this == CU_INDEX ? "" : suffix;
+        int start = name.startsWith(".zdebug_") ? 2 : 1;
+        return name.length() == start - 1 + elfName.length() + ownSuffix.length()
+                && name.regionMatches(start, elfName, 1, elfName.length() - 1)
+                && name.endsWith(ownSuffix);
     }
 }

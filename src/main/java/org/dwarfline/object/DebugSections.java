@@ -6,6 +6,7 @@ import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.bytes.Storage;
 import org.dwarfline.support.Unsigned;
+import org.jspecify.annotations.Nullable;
 
 /** A file's DWARF sections, inflated, in private memory. A section that is absent reads as empty. */
 public final class DebugSections implements AutoCloseable {
@@ -17,13 +18,36 @@ public final class DebugSections implements AutoCloseable {
     private final Map<DebugSection, Storage> sections;
     private final ByteOrder order;
 
-    DebugSections(Map<DebugSection, Storage> sections, ByteOrder order) {
+    private @Nullable DebugSections supplement;
+
+    /** Takes ownership of the sections. */
+    public DebugSections(Map<DebugSection, Storage> sections, ByteOrder order) {
         this.sections = sections;
         this.order = order;
     }
 
     public ByteOrder order() {
         return order;
+    }
+
+    /** The sections of the file that dwz moved shared entries and strings to. */
+    public @Nullable DebugSections supplement() {
+        return supplement;
+    }
+
+    /** Takes ownership of them. Call it before any other thread has these sections. */
+    public void supplementWith(DebugSections shared) {
+        supplement = shared;
+    }
+
+    /** Adds a section that something else owns. */
+    public void borrow(DebugSection section, Storage storage) {
+        sections.put(section, storage.slice(0, storage.size()));
+    }
+
+    public void drop(DebugSection section) {
+        get(section).close();
+        sections.remove(section);
     }
 
     public boolean has(DebugSection section) {
@@ -66,7 +90,7 @@ public final class DebugSections implements AutoCloseable {
                 return storage.copy(offset, Math.max(0, storage.stringLength(offset, LONGEST_STRING)));
             }
         }
-        return new byte[0];
+        return supplement == null ? new byte[0] : supplement.stringAt(pointer);
     }
 
     /** The block that libdw points at. */
@@ -77,6 +101,9 @@ public final class DebugSections implements AutoCloseable {
                 return storage.copy(offset, (int) length);
             }
         }
+        if (supplement != null) {
+            return supplement.blockAt(pointer, length);
+        }
         throw new FormatException("a block of " + Long.toUnsignedString(length) + " bytes leaves its section");
     }
 
@@ -84,5 +111,8 @@ public final class DebugSections implements AutoCloseable {
     public void close() {
         sections.values().forEach(Storage::close);
         sections.clear();
+        if (supplement != null) {
+            supplement.close();
+        }
     }
 }

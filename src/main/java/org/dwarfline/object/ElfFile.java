@@ -1,53 +1,57 @@
 package org.dwarfline.object;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.ByteSource;
 import org.dwarfline.bytes.FormatException;
-import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
-/** The headers of an ELF file of either class and byte order. */
-public final class ElfFile {
-    static final int EM_MIPS = 8;
-    static final int EM_PPC64 = 21;
-    static final int EM_ARM = 40;
+/** An ELF file of either class and byte order. */
+final class ElfFile extends ObjectFile {
     static final int SHN_XINDEX = 0xffff;
 
     private static final int IDENT_SIZE = 16;
-    private static final long MAGIC = 0x7f454c46;
     private static final int ET_REL = 1;
     private static final int ET_CORE = 4;
     private static final int PT_LOAD = 1;
+    private static final int PT_NOTE = 4;
     private static final int PF_X = 1;
-    private static final int LARGEST_TABLE = 1 << 30;
+    private static final int NT_GNU_BUILD_ID = 3;
+    private static final int LARGEST_NOTES = 1 << 16;
+    /** Not 0, where a relocation against an undefined symbol lands. */
+    private static final long FIRST_PLACE = 0x10000;
 
-    private final ByteSource source;
-    private final ByteOrder order;
-    private final int addressSize;
     private final int machine;
-    private final List<Segment> segments;
-    private final List<Section> sections;
+    private final boolean placed;
+    private final List<Segment> segments = new ArrayList<>();
+    private final List<Section> sections = new ArrayList<>();
+    private @Nullable String buildId;
 
-    public ElfFile(ByteSource source) throws IOException {
-        this.source = source;
-        ByteReader ident = identification(source);
-        int elfClass = ident.u8();
-        int encoding = ident.u8();
+    static ElfFile open(ByteSource source) throws IOException {
+        ByteReader ident = read(source, ByteOrder.BIG_ENDIAN, "the ELF header", 0, IDENT_SIZE);
+        int elfClass = ident.peek(4);
+        int encoding = ident.peek(5);
         if (elfClass < 1 || elfClass > 2 || encoding < 1 || encoding > 2) {
             throw new FormatException("damaged ELF header: class " + elfClass + ", byte order " + encoding);
         }
-        addressSize = 4 * elfClass;
-        order = encoding == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+        return new ElfFile(source, encoding == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN, 4 * elfClass);
+    }
 
+    private ElfFile(ByteSource source, ByteOrder order, int addressSize) throws IOException {
+        super(source, order, addressSize);
         ByteReader header = read("the ELF header", IDENT_SIZE, 24 + 3L * addressSize);
-        requireLinked(header.u16());
+        int type = header.u16();
+        if (type == ET_CORE) {
+            throw new FormatException("this is a core dump; give the program or library itself");
+        }
         machine = header.u16();
+        // These GPUs' files call themselves executables, but only the driver gives their code addresses.
+        placed = type != ET_REL && machine != ElfMachine.CUDA && machine != ElfMachine.INTEL_GT;
         header.skip(4L + addressSize);
         long segmentTable = header.unsigned(addressSize);
         long sectionTable = header.unsigned(addressSize);
@@ -57,119 +61,149 @@ public final class ElfFile {
         int sectionSize = header.u16();
         int sectionCount = header.u16();
         int namesIndex = header.u16();
-        segments = readSegments(segmentTable, segmentSize, segmentCount);
-        sections = sectionTable == 0 ? List.of() : readSections(sectionTable, sectionSize, sectionCount, namesIndex);
-    }
-
-    private static ByteReader identification(ByteSource source) throws IOException {
-        if (source.size() == 0) {
-            throw new FormatException("the file is empty");
+        if (sectionTable != 0) {
+            readSections(sectionTable, sectionSize, sectionCount, namesIndex);
         }
-        ByteBuffer start = ByteBuffer.allocate(IDENT_SIZE).limit((int) Math.min(IDENT_SIZE, source.size()));
-        source.read(0, start);
-        ByteReader ident = new ByteReader(start.array(), ByteOrder.BIG_ENDIAN, "the ELF header", 0);
-        if (ident.u32() != MAGIC) {
-            throw new FormatException("file format not recognized: not an ELF file");
-        }
-        if (source.size() < IDENT_SIZE) {
-            throw new FormatException("the file is truncated: it ends inside the ELF header");
-        }
-        return ident;
-    }
-
-    private static void requireLinked(int type) throws FormatException {
-        if (type == ET_REL) {
-            throw new FormatException("relocatable objects are not supported; give the linked file");
-        }
-        if (type == ET_CORE) {
-            throw new FormatException("this is a core dump; give the program or library itself");
+        if (placed) {
+            readSegments(segmentTable, segmentSize, segmentCount);
+        } else {
+            placeSections();
         }
     }
 
-    private List<Segment> readSegments(long offset, int entrySize, int count) throws IOException {
+    private void readSegments(long offset, int entrySize, int count) throws IOException {
+        int word = addressSize();
         ByteReader table = read("the program headers", offset, (long) entrySize * count);
-        List<Segment> loaded = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             table.seek((long) i * entrySize);
             long type = table.u32();
-            long wideFlags = addressSize == 8 ? table.u32() : 0;
-            long fileOffset = table.unsigned(addressSize);
-            long address = table.unsigned(addressSize);
-            table.skip(addressSize);
-            long fileSize = table.unsigned(addressSize);
-            long memorySize = table.unsigned(addressSize);
-            long flags = addressSize == 8 ? wideFlags : table.u32();
+            long wideFlags = word == 8 ? table.u32() : 0;
+            long fileOffset = table.unsigned(word);
+            long address = table.unsigned(word);
+            table.skip(word);
+            long fileSize = table.unsigned(word);
+            long memorySize = table.unsigned(word);
+            long flags = word == 8 ? wideFlags : table.u32();
             if (type == PT_LOAD) {
-                loaded.add(new Segment(fileOffset, fileSize, address, memorySize, (flags & PF_X) != 0));
+                segments.add(new Segment(fileOffset, fileSize, address, memorySize, (flags & PF_X) != 0));
+            } else if (type == PT_NOTE && sections.isEmpty()) {
+                findBuildId(fileOffset, fileSize);
             }
         }
-        return List.copyOf(loaded);
     }
 
-    private List<Section> readSections(long offset, int entrySize, int statedCount, int statedNamesIndex)
-            throws IOException {
+    private void readSections(long offset, int entrySize, int statedCount, int statedNamesIndex) throws IOException {
         // Numbers that do not fit the ELF header are kept in the first section header.
-        Section first = readSection(read("the section headers", offset, entrySize), null);
+        Section first = readSection(0, read("the section headers", offset, entrySize), null);
         long count = statedCount == 0 ? first.size() & 0xffffffffL : statedCount;
         long namesIndex = statedNamesIndex == SHN_XINDEX ? first.link() : statedNamesIndex;
         ByteReader table = read("the section headers", offset, count * entrySize);
         ByteReader names = null;
         if (namesIndex != 0) {
             table.seek(namesIndex * entrySize);
-            Section section = readSection(table, null);
+            Section section = readSection(0, table, null);
             names = read("the section names", section.offset(), section.size());
         }
-        List<Section> all = new ArrayList<>();
-        for (long i = 0; i < count; i++) {
-            table.seek(i * entrySize);
-            all.add(readSection(table, names));
+        for (int index = 0; index < count; index++) {
+            table.seek((long) index * entrySize);
+            Section section = readSection(index, table, names);
+            sections.add(section);
+            if (section.type() == Section.NOTE) {
+                findBuildId(section.offset(), section.size());
+            }
         }
-        return List.copyOf(all);
     }
 
-    private Section readSection(ByteReader table, @Nullable ByteReader names) throws FormatException {
+    private Section readSection(int index, ByteReader table, @Nullable ByteReader names) throws FormatException {
         long name = table.u32();
         return new Section(
+                index,
                 names == null ? "" : new String(names.stringAt(name), StandardCharsets.UTF_8),
                 table.u32(),
-                table.unsigned(addressSize),
-                table.unsigned(addressSize),
-                table.unsigned(addressSize),
-                table.unsigned(addressSize),
+                table.unsigned(addressSize()),
+                table.unsigned(addressSize()),
+                table.unsigned(addressSize()),
+                table.unsigned(addressSize()),
+                table.u32(),
                 table.u32());
     }
 
-    /** A part of the file, on the heap. */
-    ByteReader read(String what, long offset, long size) throws IOException {
-        requireInside(what, offset, size);
-        if (size > LARGEST_TABLE) {
-            throw new FormatException(what + ": " + size + " bytes exceed the limit of " + LARGEST_TABLE);
+    private void findBuildId(long offset, long size) throws IOException {
+        if (buildId != null || size > LARGEST_NOTES) {
+            return;
         }
-        byte[] bytes = new byte[(int) size];
-        source.read(offset, ByteBuffer.wrap(bytes));
-        return new ByteReader(bytes, order, what, 0);
-    }
-
-    ByteReader read(Section section) throws IOException {
-        return read(section.name(), section.offset(), section.hasBytes() ? section.size() : 0);
-    }
-
-    void requireInside(String what, long offset, long size) throws FormatException {
-        if (size != 0 && !Unsigned.fits(offset, size, source.size())) {
-            throw new FormatException("the file is truncated: it ends at byte " + source.size() + ", before the end of "
-                    + what + " at byte " + Long.toUnsignedString(offset + size));
+        try {
+            for (ByteReader notes = read("the notes", offset, size); notes.remaining() > 0 && buildId == null; ) {
+                long ownerSize = notes.u32();
+                long contentSize = notes.u32();
+                boolean isId = notes.u32() == NT_GNU_BUILD_ID && ownerSize == 4 && contentSize > 0;
+                if (isId && notes.hex(4).equals("474e5500")) { // "GNU"
+                    buildId = notes.hex(contentSize);
+                } else {
+                    notes.skip((isId ? 0 : (ownerSize + 3) & ~3) + ((contentSize + 3) & ~3));
+                }
+            }
+        } catch (FormatException e) {
+            // Vendors' notes do not all follow the format, and none of those is a build id.
         }
     }
 
-    /** The first section of that name that has bytes in this file. */
-    @Nullable
-    Section section(String name) {
-        for (Section section : sections) {
-            if (section.name().equals(name) && section.hasBytes()) {
-                return section;
+    /** Gives each section addresses of its own, with gaps so that the end of one is not the start of the next. */
+    private void placeSections() {
+        long next = FIRST_PLACE;
+        for (Section section : List.copyOf(sections)) {
+            sections.set(section.index(), section.at(section.isLoaded() ? next : 0));
+            next += section.isLoaded() ? (section.size() + 31) & ~15 : 0;
+        }
+    }
+
+    @Override
+    public String format() {
+        return ELF;
+    }
+
+    @Override
+    public String architecture() {
+        return ElfMachine.name(machine, addressSize(), order());
+    }
+
+    @Override
+    public @Nullable String buildId() {
+        return buildId;
+    }
+
+    @Override
+    public List<Section> sections() {
+        return sections;
+    }
+
+    @Override
+    public List<Segment> segments() {
+        return segments;
+    }
+
+    @Override
+    public boolean isPlaced() {
+        return placed;
+    }
+
+    @Override
+    public List<SymbolSource> readSymbols() throws IOException {
+        List<SymbolSource> tables = new ArrayList<>();
+        for (int type : new int[] {Section.DYNSYM, Section.SYMTAB}) {
+            Section section = sectionOfType(type);
+            if (section != null) {
+                tables.add(new ElfSymbols(this, section));
             }
         }
-        return null;
+        return tables;
+    }
+
+    @Override
+    void relocate(Map<Integer, Piece> pieces) throws IOException {
+        if (!placed) {
+            new ElfRelocator(this, pieces).relocate();
+        }
     }
 
     @Nullable
@@ -182,28 +216,15 @@ public final class ElfFile {
         return null;
     }
 
-    ByteSource source() {
-        return source;
-    }
-
-    List<Section> sections() {
-        return sections;
+    /** The section that another names in its link field. */
+    Section linkOf(Section section) throws FormatException {
+        if (section.link() >= sections.size()) {
+            throw new FormatException(section.name() + " links to a section that does not exist");
+        }
+        return sections.get((int) section.link());
     }
 
     int machine() {
         return machine;
-    }
-
-    public List<Segment> segments() {
-        return segments;
-    }
-
-    public ByteOrder order() {
-        return order;
-    }
-
-    /** 4 or 8 bytes. */
-    public int addressSize() {
-        return addressSize;
     }
 }

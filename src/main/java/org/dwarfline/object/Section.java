@@ -1,9 +1,18 @@
 package org.dwarfline.object;
 
-/** An ELF section header. */
-public record Section(String name, long type, long flags, long address, long offset, long size, long link) {
+/**
+ * A section, in ELF's terms whatever the file's format.
+ *
+ * @param address for a file that is not {@linkplain ObjectFile#isPlaced placed}, the one that dwarfline gave it
+ */
+public record Section(
+        int index, String name, long type, long flags, long address, long offset, long size, long link, long info) {
+    static final int PROGBITS = 1;
     static final int SYMTAB = 2;
+    static final int RELA = 4;
+    static final int NOTE = 7;
     static final int NOBITS = 8;
+    static final int REL = 9;
     static final int DYNSYM = 11;
     static final int SYMTAB_SHNDX = 18;
 
@@ -11,9 +20,22 @@ public record Section(String name, long type, long flags, long address, long off
     private static final int EXECINSTR = 4;
     private static final int COMPRESSED = 0x800;
 
+    /** A section of another format. */
+    static Section of(int index, String name, boolean isCode, long address, long offset, long size) {
+        return new Section(index, name, PROGBITS, isCode ? ALLOC | EXECINSTR : 0, address, offset, size, 0, 0);
+    }
+
+    Section at(long newAddress) {
+        return new Section(index, name, type, flags, newAddress, offset, size, link, info);
+    }
+
     /** True also in a separate debug file, where the code's bytes are left out. */
-    boolean isCode() {
+    public boolean isCode() {
         return (flags & (ALLOC | EXECINSTR)) == (ALLOC | EXECINSTR);
+    }
+
+    boolean isLoaded() {
+        return (flags & ALLOC) != 0;
     }
 
     boolean isCompressed() {

@@ -4,58 +4,61 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.bytes.Memory;
 import org.dwarfline.bytes.Storage;
+import org.dwarfline.bytes.Zstd;
+import org.dwarfline.object.ObjectFile.Piece;
 import org.dwarfline.support.Parallel;
-import org.dwarfline.support.Unsigned;
 
-/** Reads and inflates DWARF sections into private memory, in parallel. */
+/** Reads, inflates and relocates DWARF sections in private memory, in parallel. */
 public final class SectionLoader {
-    private static final int ELFCOMPRESS_ZLIB = 1;
-    private static final int ELFCOMPRESS_ZSTD = 2;
-    private static final int DEFLATE_BEST_RATIO = 1032;
-    private static final long PIECE = 8 << 20;
+    /** The suffix of the sections in a split DWARF file. */
+    public static final String SPLIT = ".dwo";
+
+    private static final long BYTES_PER_READ = 8 << 20;
+    /** Less than this is done sooner than a thread starts. */
+    private static final long WORTH_THREADS = 1 << 20;
 
     private interface Job {
         void run() throws IOException;
     }
 
-    private final ElfFile file;
+    private final ObjectFile file;
     private final Memory memory;
     private final List<Job> reads = new ArrayList<>();
     private final List<Job> inflations = new ArrayList<>();
     private final List<Storage> packedSections = new ArrayList<>();
+    private final Map<DebugSection, Storage> loaded = new EnumMap<>(DebugSection.class);
+    private final Map<Integer, Piece> pieces = new HashMap<>();
+    private long totalSize;
 
-    private SectionLoader(ElfFile file, Memory memory) {
+    private SectionLoader(ObjectFile file, Memory memory) {
         this.file = file;
         this.memory = memory;
     }
 
-    /** Jobs start in the order of {@link DebugSection}, so the longest, inflating .debug_info, starts first. */
-    public static DebugSections load(ElfFile file, Set<DebugSection> wanted, Memory memory) throws IOException {
+    /**
+     * Jobs start in the order of {@link DebugSection}, so the longest, inflating .debug_info, starts first.
+     *
+     * @param suffix {@link #SPLIT}, or empty
+     */
+    public static DebugSections load(ObjectFile file, Set<DebugSection> wanted, String suffix, Memory memory)
+            throws IOException {
         SectionLoader loader = new SectionLoader(file, memory);
-        Map<DebugSection, Storage> loaded = new EnumMap<>(DebugSection.class);
-        DebugSections sections = new DebugSections(loaded, file.order());
+        DebugSections sections = new DebugSections(loader.loaded, file.order());
         try {
             for (DebugSection kind : wanted) {
-                Section section = file.section(kind.elfName());
-                if (section != null) {
-                    file.requireInside(section.name(), section.offset(), section.size());
-                    loaded.put(
-                            kind,
-                            section.isCompressed()
-                                    ? loader.planInflating(section)
-                                    : loader.planReading(section.offset(), section.size()));
-                }
+                loader.plan(kind, suffix);
             }
-            run(loader.reads);
+            loader.run(loader.reads);
+            loader.run(loader.inflations);
+            file.relocate(loader.pieces);
             file.source().requireUnchanged();
-            run(loader.inflations);
             return sections;
         } catch (IOException | RuntimeException | Error e) {
             sections.close();
@@ -65,61 +68,82 @@ public final class SectionLoader {
         }
     }
 
-    private static void run(List<Job> jobs) throws IOException {
-        Parallel.forEach(jobs.size(), job -> jobs.get(job).run());
+    private void run(List<Job> jobs) throws IOException {
+        if (totalSize >= WORTH_THREADS) {
+            Parallel.forEach(jobs.size(), job -> jobs.get(job).run());
+            return;
+        }
+        for (Job job : jobs) {
+            job.run();
+        }
     }
 
-    /** Whether the file has anything to load, which is known without the native library. */
-    public static boolean hasDwarf(ElfFile file) {
-        return file.section(DebugSection.INFO.elfName()) != null || file.section(DebugSection.LINE.elfName()) != null;
-    }
-
-    private Storage planReading(long fileOffset, long size) throws IOException {
+    /** An unlinked file has a section for each type unit. They are joined, as a linker would join them. */
+    private void plan(DebugSection kind, String suffix) throws IOException {
+        List<Section> parts = new ArrayList<>();
+        List<Compression> compressions = new ArrayList<>();
+        long size = 0;
+        long storedSize = 0;
+        for (Section section : file.sections()) {
+            if (kind.isNamed(section.name(), suffix) && section.hasBytes()) {
+                Compression compression = Compression.of(file, section);
+                parts.add(section);
+                compressions.add(compression);
+                size += compression.size();
+                storedSize += section.size();
+                ObjectFile.requireInside(file.source(), "the sections named " + section.name(), 0, storedSize);
+            }
+        }
+        if (parts.isEmpty()) {
+            return;
+        }
         Storage storage = memory.allocate(size);
-        for (long done = 0; done < size; done += PIECE) {
-            long offset = done;
-            reads.add(() -> read(fileOffset, storage, offset, Math.min(PIECE, size - offset)));
+        loaded.put(kind, storage);
+        totalSize += size;
+        long offset = 0;
+        for (int i = 0; i < parts.size(); i++) {
+            Storage bytes = storage.slice(offset, compressions.get(i).size());
+            pieces.put(parts.get(i).index(), new Piece(bytes, offset));
+            planFilling(parts.get(i), compressions.get(i), bytes);
+            offset += bytes.size();
         }
-        return storage;
+        if (size > storedSize) {
+            // One stream cannot be split between threads, but a second thread can take its page faults.
+            inflations.add(() -> memory.populate(storage));
+        }
     }
 
-    private Storage planInflating(Section section) throws IOException {
-        int word = file.addressSize();
-        long headerSize = 3L * word;
-        ByteReader header = file.read(section.name(), section.offset(), Math.min(headerSize, section.size()));
-        long method = header.u32();
-        header.seek(word);
-        long size = header.unsigned(word);
-        header.skip(word);
-        if (method != ELFCOMPRESS_ZLIB) {
-            String name = method == ELFCOMPRESS_ZSTD ? "zstd" : "method " + method;
-            throw new FormatException(section.name() + " is compressed with " + name + ", which is not supported");
+    private void planFilling(Section section, Compression compression, Storage target) throws IOException {
+        if (compression.method() == Compression.Method.NONE) {
+            planReading(section.offset(), target);
+            return;
         }
-        long packedSize = section.size() - headerSize;
-        if (Unsigned.less(packedSize * DEFLATE_BEST_RATIO, size)) {
-            throw new FormatException(section.name() + " claims to inflate from " + packedSize + " to "
-                    + Long.toUnsignedString(size) + " bytes, which zlib cannot do");
-        }
-        Storage packed = planReading(section.offset() + headerSize, packedSize);
+        Storage packed = memory.allocate(section.size() - compression.headerSize());
         packedSections.add(packed);
-        Storage storage = memory.allocate(size);
+        planReading(section.offset() + compression.headerSize(), packed);
         inflations.add(() -> {
             try {
-                memory.inflate(packed, storage);
+                if (compression.method() == Compression.Method.ZLIB) {
+                    memory.inflate(packed, target);
+                } else {
+                    Zstd.inflate(packed, target);
+                }
             } catch (FormatException e) {
                 throw new FormatException("cannot inflate " + section.name() + ": " + e.problem());
             }
         });
-        // One stream cannot be split between threads, but a second thread can take its page faults.
-        inflations.add(() -> memory.populate(storage));
-        return storage;
     }
 
-    private void read(long fileOffset, Storage storage, long offset, long length) throws IOException {
-        long position = fileOffset + offset;
-        for (ByteBuffer view : storage.views(offset, length)) {
-            file.source().read(position, view);
-            position += view.capacity();
+    private void planReading(long fileOffset, Storage target) {
+        for (long done = 0; done < target.size(); done += BYTES_PER_READ) {
+            long offset = done;
+            reads.add(() -> {
+                long position = fileOffset + offset;
+                for (ByteBuffer view : target.views(offset, Math.min(BYTES_PER_READ, target.size() - offset))) {
+                    file.source().read(position, view);
+                    position += view.capacity();
+                }
+            });
         }
     }
 }

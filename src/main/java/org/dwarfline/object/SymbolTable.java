@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.model.Text;
-import org.dwarfline.object.ElfSymbols.Entry;
+import org.dwarfline.object.SymbolSource.Entry;
 import org.dwarfline.support.LongList;
 import org.dwarfline.support.RadixSort;
 import org.dwarfline.support.RangeMap;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * symbol in its section, unless it is inside a sized one. Safe for any number of threads.
  */
 public final class SymbolTable {
-    private final @Nullable ElfSymbols source;
+
     private final @Nullable UnaryOperator<Text> demangler;
     /** By start, then size, then place in the file. The last at an address is preferred, as LLVM prefers it. */
     private final Entry[] entries;
@@ -29,25 +29,27 @@ public final class SymbolTable {
     /** Made on first use. Racing threads make equal, immutable values. */
     private final @Nullable Symbol[] symbols;
 
-    public SymbolTable(@Nullable ElfSymbols source, @Nullable UnaryOperator<Text> demangler) {
-        this.source = source;
+    /** Merges the sources. Of equal symbols, that of the later source is preferred. */
+    public SymbolTable(List<SymbolSource> sources, @Nullable UnaryOperator<Text> demangler) {
+
         this.demangler = demangler;
-        entries = sorted(collect(source));
+        entries = sorted(collect(sources));
         owners = paint(entries);
         symbols = new Symbol[entries.length];
     }
 
-    private static List<Entry> collect(@Nullable ElfSymbols source) {
+    private static List<Entry> collect(List<SymbolSource> sources) {
         List<Entry> entries = new ArrayList<>();
-        try {
-            if (source != null) {
+        for (SymbolSource source : sources) {
+            int sound = entries.size();
+            try {
                 source.collect(entries);
+            } catch (FormatException e) {
+                // With some of a table's symbols missing, a label would claim their code.
+                entries.subList(sound, entries.size()).clear();
             }
-            return entries;
-        } catch (FormatException e) {
-            // With some symbols missing, a label would claim their code.
-            return List.of();
         }
+        return entries;
     }
 
     private static Entry[] sorted(List<Entry> entries) {
@@ -55,7 +57,7 @@ public final class SymbolTable {
         LongList sizes = new LongList();
         for (Entry entry : entries) {
             starts.add(entry.start());
-            sizes.add(entry.size());
+            sizes.add(entry.name() == Entry.NAMELESS ? 0 : entry.size() + 1);
         }
         int[] order = RadixSort.reorder(RadixSort.order(sizes), starts);
         Entry[] sorted = new Entry[order.length];
@@ -71,7 +73,7 @@ public final class SymbolTable {
         for (int i = 0; i < entries.length; i++) {
             Entry entry = entries[i];
             long next = i + 1 < entries.length ? entries[i + 1].start() : -1;
-            if (next == entry.start()) {
+            if (next == entry.start() || entry.name() == Entry.NAMELESS) {
                 continue;
             }
             if (entry.size() != 0) {
@@ -102,18 +104,16 @@ public final class SymbolTable {
     }
 
     private @Nullable Symbol read(int index) {
-        if (source == null) {
-            return null;
-        }
+
         Entry entry = entries[index];
         try {
             Set<Text> names = new LinkedHashSet<>();
             for (int i = index; i >= 0 && entries[i].start() == entry.start(); i--) {
-                if ((entries[i].size() == 0) == (entry.size() == 0)) {
-                    names.add(Text.name(source.string(entries[i].name()), demangler));
+                if (entries[i].name() != Entry.NAMELESS && (entries[i].size() == 0) == (entry.size() == 0)) {
+                    names.add(Text.name(entries[i].names().stringAt(entries[i].name()), demangler));
                 }
             }
-            Text file = entry.file() == 0 ? null : Text.of(source.string(entry.file()));
+            Text file = entry.file() == 0 ? null : Text.of(entry.names().stringAt(entry.file()));
             return new Symbol(List.copyOf(names), entry.start(), entry.size(), entry.isData(), file);
         } catch (FormatException e) {
             return null;

@@ -21,6 +21,10 @@ final class Calls {
 
     static native void dwarfline_close(long dwarf);
 
+    static native void dwarfline_set_supplement(long dwarf, long supplement);
+
+    static native void dwarfline_set_skeleton(long dwarf, long baseAddress, long rangesBase);
+
     static native int dwarfline_unit_next(long dwarf, long[] unit);
 
     static native int dwarfline_unit_lines(long dwarf, long root, long[] rows);

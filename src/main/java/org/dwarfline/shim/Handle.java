@@ -15,6 +15,9 @@ public final class Handle implements AutoCloseable {
     /** Set in the id of a unit or entry of .debug_types. The rest of an id is its offset. */
     public static final long IN_TYPES = 1L << 62;
 
+    /** Set in the id of a unit or entry of the supplementary file. */
+    public static final long IN_SUPPLEMENT = 1L << 61;
+
     private static final int NAME_SIZE = 32;
 
     /** A position of the unit cursor. */
@@ -26,6 +29,7 @@ public final class Handle implements AutoCloseable {
     private final long[] result = new long[2];
     private final Records records = new Records();
     private long dwarf;
+    private @Nullable Handle supplement;
 
     public Handle(DebugSections sections) throws IOException {
         DebugSection[] kinds = DebugSection.values();
@@ -45,6 +49,26 @@ public final class Handle implements AutoCloseable {
             check(Calls.dwarfline_open(table, count, sections.order() == ByteOrder.BIG_ENDIAN ? 1 : 0, result));
         }
         dwarf = result[0];
+        DebugSections shared = sections.supplement();
+        if (shared != null) {
+            try {
+                supplement = new Handle(shared);
+            } catch (IOException e) {
+                close();
+                throw e;
+            }
+            Calls.dwarfline_set_supplement(dwarf, supplement.dwarf);
+        }
+    }
+
+    /** The offset in its section of the unit or entry with this id. */
+    public static long offsetOf(long id) {
+        return id & ~(IN_TYPES | IN_SUPPLEMENT);
+    }
+
+    /** Says that the sections are those of one split unit; the shim's header explains the two numbers. */
+    public void setSkeleton(long baseAddress, long rangesBase) {
+        Calls.dwarfline_set_skeleton(open(), baseAddress, rangesBase);
     }
 
     /** The unit at an id, where 0 gives the first and {@link Unit#next} the following one; null at the end. */
@@ -133,5 +157,8 @@ public final class Handle implements AutoCloseable {
     public void close() {
         Calls.dwarfline_close(dwarf);
         dwarf = 0;
+        if (supplement != null) {
+            supplement.close();
+        }
     }
 }

@@ -16,7 +16,7 @@ final class NativeMemory implements Memory {
         }
         long address = result[0];
         Pointer pointer = new Pointer(address);
-        return new Storage(size, address, pointer::getByteBuffer, () -> Calls.dwarfline_free(address, size + 1));
+        return Storage.of(size, address, pointer::getByteBuffer, () -> Calls.dwarfline_free(address, size + 1));
     }
 
     @Override

@@ -69,7 +69,7 @@ final class BuilderPool implements AutoCloseable {
         if (closed && lent == 0) {
             idle.forEach(TableBuilder::close);
             idle.clear();
-            image.sections.close();
+            image.close();
         }
     }
 }

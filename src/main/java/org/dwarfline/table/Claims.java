@@ -6,13 +6,15 @@ import java.util.Set;
 import org.dwarfline.support.IntList;
 import org.dwarfline.support.LongList;
 import org.dwarfline.support.Numbering;
+import org.dwarfline.support.RadixSort;
 import org.dwarfline.support.RangeMap;
 import org.dwarfline.support.RangePainter;
 
 /**
  * Decides who owns an address when units, or a unit's line sequences, overlap.
  *
- * <p>Copies of one inline function all claim the copy that the linker kept, which is the first. A real dispute is one
+ * <p>Copies of one inline function all claim the copy that the linker kept, which is the first. A claim that starts inside another is the
+ * more exact of the two. A real dispute is one
  * at address 0, where discarded code lands, or between different source lines, where functions were folded into one.
  */
 final class Claims {
@@ -31,7 +33,7 @@ final class Claims {
     private final IntList claimants = new IntList();
 
     private final Numbering distinctStarts = new Numbering();
-    private final IntList firstLines = new IntList();
+    private final IntList firstOrigins = new IntList();
     /** The claims at each disputed start. */
     private final Map<Long, IntList> disputes = new HashMap<>();
 
@@ -46,13 +48,13 @@ final class Claims {
         ends.truncate(0);
         claimants.truncate(0);
         distinctStarts.clear();
-        firstLines.truncate(0);
+        firstOrigins.truncate(0);
         disputes.clear();
         painter.clear();
     }
 
-    /** Notes a claim, unless its code was discarded. {@code line} is where that code begins in its source, or 0. */
-    void add(long start, long end, int claimant, int line) {
+    /** Notes a claim, unless its code was discarded. {@code origin} tells apart places in the source. */
+    void add(long start, long end, int claimant, int origin) {
         if (!live.isLive(start, end)) {
             return;
         }
@@ -60,10 +62,10 @@ final class Claims {
         ends.add(end);
         claimants.add(claimant);
         int number = distinctStarts.numberOf(start);
-        if (number == firstLines.size()) {
-            firstLines.add(line);
+        if (number == firstOrigins.size()) {
+            firstOrigins.add(origin);
         }
-        if (start == 0 || firstLines.get(number) != line) {
+        if (start == 0 || firstOrigins.get(number) != origin) {
             disputes.putIfAbsent(start, new IntList());
         }
     }
@@ -83,7 +85,7 @@ final class Claims {
         }
         // What is painted first shows least. A claim at 0 may be too long, so it yields to all others.
         paintWinner(0, referee);
-        for (int claim = starts.size() - 1; claim >= 0; claim--) {
+        for (int claim : byStartThenLastFirst()) {
             if (starts.get(claim) != 0) {
                 paint(claim);
             }
@@ -119,6 +121,23 @@ final class Claims {
             }
         }
         return match;
+    }
+
+    /** Maps each address to the claimant that starts first, leaving out those at 0. Call it after {@link #settle}. */
+    RangeMap outermost() {
+        int[] order = RadixSort.order(starts);
+        for (int i = order.length - 1; i >= 0 && starts.get(order[i]) != 0; i--) {
+            paint(order[i]);
+        }
+        return painter.finish();
+    }
+
+    private int[] byStartThenLastFirst() {
+        int[] claims = new int[starts.size()];
+        for (int i = 0; i < claims.length; i++) {
+            claims[i] = claims.length - 1 - i;
+        }
+        return RadixSort.reorder(claims, starts);
     }
 
     private void paintWinner(long start, Referee referee) {

@@ -1,34 +1,79 @@
 package org.dwarfline.table;
 
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import org.dwarfline.bytes.FormatException;
-import org.dwarfline.line.LineProgram;
+import org.dwarfline.bytes.Storage;
+import org.dwarfline.locate.SplitFiles;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
 import org.dwarfline.object.DebugSection;
 import org.dwarfline.object.DebugSections;
+import org.dwarfline.shim.Handle;
+import org.dwarfline.shim.Shim;
+import org.jspecify.annotations.Nullable;
 
 /** What the builders of one binary's tables share. */
-final class DebugImage {
+final class DebugImage implements AutoCloseable {
     private static final int STRING_BYTES_PER_FUNCTION = 48;
+    /** libdw takes a range list at offset 0 or 1 for a request to find the list itself. */
+    private static final int RANGES_PADDING = 16;
 
     final DebugSections sections;
-    final Units units;
+    final SplitFiles splitFiles;
     final LiveCode live;
     final ConcurrentMap<Text, Text> paths = new ConcurrentHashMap<>();
-    /** By where libdw finds the name. Every unit that inlines a function describes it again. */
-    final ConcurrentMap<Long, Subprogram> subprograms;
+    /**
+     * By where libdw finds the name, or for split units, whose memory comes and goes, by the name itself. Every unit
+     * that inlines a function describes it again.
+     */
+    final ConcurrentMap<Object, Subprogram> subprograms;
 
-    DebugImage(DebugSections sections, Units units, LiveCode live) {
+    private @Nullable Storage paddedRanges;
+
+    DebugImage(DebugSections sections, SplitFiles splitFiles, LiveCode live) {
         this.sections = sections;
-        this.units = units;
+        this.splitFiles = splitFiles;
         this.live = live;
         long likelyCount = sections.get(DebugSection.STR).size() / STRING_BYTES_PER_FUNCTION;
         subprograms = new ConcurrentHashMap<>((int) Math.min(likelyCount, 1 << 20));
     }
 
-    LineProgram lineProgram(Unit unit) throws FormatException {
-        return new LineProgram(sections, unit.lineProgram, unit.directory);
+    /** A handle on a split unit, whose addresses, and before version 5 its range lists, are in the binary. */
+    Handle openSplit(SplitFiles.Found unit, Skeleton skeleton) throws IOException {
+        Storage addresses = sections.get(DebugSection.ADDR);
+        long base = Math.max(0, Math.min(skeleton.addressesBase(), addresses.size()));
+        unit.sections().borrow(DebugSection.ADDR, addresses.slice(base, addresses.size() - base));
+        boolean isStandard = unit.header().encoding().version() >= 5;
+        if (!isStandard) {
+            unit.sections().borrow(DebugSection.RANGES, paddedRanges());
+        }
+        Handle handle = new Handle(unit.sections());
+        handle.setSkeleton(skeleton.lowPc(), isStandard ? 0 : RANGES_PADDING + skeleton.rangesBase());
+        return handle;
+    }
+
+    private synchronized Storage paddedRanges() throws IOException {
+        if (paddedRanges == null) {
+            Storage ranges = sections.get(DebugSection.RANGES);
+            paddedRanges = Shim.memory().allocate(RANGES_PADDING + ranges.size());
+            long offset = 0;
+            for (ByteBuffer target : paddedRanges.views(RANGES_PADDING, ranges.size())) {
+                ranges.views(offset, target.capacity()).forEach(target::put);
+                offset += target.capacity();
+            }
+        }
+        return paddedRanges;
+    }
+
+    @Override
+    public synchronized void close() {
+        sections.close();
+        splitFiles.close();
+        if (paddedRanges != null) {
+            paddedRanges.close();
+            paddedRanges = null;
+        }
     }
 }

@@ -6,11 +6,12 @@ import java.util.List;
 import java.util.Set;
 import org.dwarfline.bytes.HeapMemory;
 import org.dwarfline.line.ProgramChain;
-import org.dwarfline.line.RootEntry;
+import org.dwarfline.locate.DebugFiles;
+import org.dwarfline.model.Account;
 import org.dwarfline.model.Miss;
 import org.dwarfline.object.DebugSection;
 import org.dwarfline.object.DebugSections;
-import org.dwarfline.object.ElfFile;
+import org.dwarfline.object.ObjectFile;
 import org.dwarfline.object.SectionLoader;
 import org.dwarfline.shim.Shim;
 import org.dwarfline.support.Lazy;
@@ -18,66 +19,95 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables of a file's units, each built on first use. Safe for any number of threads. */
 final class DebugTables implements AutoCloseable {
+    private static final Set<DebugSection> FOR_LIBDW = EnumSet.range(DebugSection.INFO, DebugSection.LINE_STR);
+    private static final Set<DebugSection> FOR_LINES =
+            EnumSet.of(DebugSection.STR, DebugSection.LINE, DebugSection.LINE_STR);
+    private static final Set<DebugSection> FOR_ROOTS =
+            EnumSet.of(DebugSection.INFO, DebugSection.ABBREV, DebugSection.STR_OFFSETS);
+
+    private final DebugImage image;
+    private final Units units;
     private final BuilderPool pool;
-    private final LiveCode live;
     private final UnitDirectory byRange;
     /** Needed only for an address that no unit claims, and in pure Java. */
     private final Lazy<UnitDirectory> byLines;
+    /** Needed only to find folded code, since a linker may leave its trace in nothing but the line programs. */
+    private final Lazy<UnitDirectory> rangedByLines;
 
-    private DebugTables(DebugImage image, BuilderPool pool, Claims claims) {
-        this.pool = pool;
-        live = image.live;
-        byRange = new UnitDirectory(image.units.ranged(), claims, pool);
-        byLines = new Lazy<>(() -> {
-            List<Unit> units = pool.lend(builder -> image.units.unranged(image.sections));
-            return UnitDirectory.ofLinePrograms(units, image.live, pool);
-        });
-    }
-
-    static DebugTables withLibdw(ElfFile file, LiveCode live) throws IOException {
-        Set<DebugSection> needed = EnumSet.range(DebugSection.INFO, DebugSection.LINE_STR);
-        DebugSections sections = SectionLoader.load(file, needed, Shim.memory());
-        DebugImage image = new DebugImage(sections, new Units(null), live);
-        BuilderPool pool = new BuilderPool(image);
+    /** Takes ownership of the sections. {@code nativeAbsent} is null if libdw is to be used. */
+    DebugTables(DebugSections sections, DebugFiles files, LiveCode live, @Nullable Miss nativeAbsent)
+            throws IOException {
+        image = new DebugImage(sections, files.splitFiles(), live);
+        pool = new BuilderPool(image);
+        units = new Units(nativeAbsent != null ? nativeAbsent : files.miss());
         try {
             Claims claims = new Claims(live);
-            image.units.read(sections, claims);
-            return new DebugTables(image, pool, claims);
+            if (nativeAbsent != null) {
+                units.readDirectories(sections);
+                FOR_ROOTS.forEach(sections::drop);
+            } else {
+                units.read(sections, claims);
+            }
+            if (!units.splitLinks().isEmpty()) {
+                image.splitFiles.openPackage(units.splitLinks(), Shim.memory());
+            }
+            byRange = new UnitDirectory(units.ranged(), claims, pool);
         } catch (IOException | RuntimeException | Error e) {
             pool.close();
             throw e;
         }
+        byLines = new Lazy<>(() -> {
+            List<Unit> unranged = pool.lend(builder -> units.unranged(sections));
+            return UnitDirectory.ofLinePrograms(unranged, live, pool);
+        });
+        rangedByLines = new Lazy<>(() -> UnitDirectory.ofLinePrograms(units.ranged(), live, pool));
     }
 
-    static DebugTables inPureJava(ElfFile file, LiveCode live, Miss nativeAbsent) throws IOException {
-        Set<DebugSection> needed = EnumSet.of(DebugSection.STR, DebugSection.LINE, DebugSection.LINE_STR);
-        DebugSections sections = SectionLoader.load(file, needed, new HeapMemory());
-        Units units = new Units(nativeAbsent);
-        if (!ProgramChain.read(sections).selfContained()) {
-            try (DebugSections entries = SectionLoader.load(file, RootEntry.sections(), new HeapMemory())) {
-                units.readDirectories(entries);
-            }
+    static DebugSections loadForLibdw(ObjectFile file, boolean isSupplement) throws IOException {
+        return SectionLoader.load(file, FOR_LIBDW, "", Shim.memory());
+    }
+
+    /** Leaves out the entries, which are most of the DWARF, unless a line program needs its unit's directory. */
+    static DebugSections loadForPureJava(ObjectFile file, boolean isSupplement) throws IOException {
+        DebugSections sections = SectionLoader.load(file, FOR_LINES, "", new HeapMemory());
+        if (!isSupplement && !ProgramChain.read(sections).selfContained()) {
+            DebugSections roots = SectionLoader.load(file, FOR_ROOTS, "", new HeapMemory());
+            FOR_ROOTS.forEach(kind -> sections.borrow(kind, roots.get(kind)));
         }
-        DebugImage image = new DebugImage(sections, units, live);
-        return new DebugTables(image, new BuilderPool(image), new Claims(live));
+        return sections;
     }
 
     @Nullable
     Unit unitAt(long address) {
         Unit unit = byRange.unitAt(address);
-        return unit != null || !live.code().contains(address)
+        return unit != null || !image.live.code().contains(address)
                 ? unit
                 : byLines.get().unitAt(address);
+    }
+
+    /** Another unit that claims the address, for when a damaged claim has hidden it. */
+    @Nullable
+    Unit otherUnitAt(long address, Unit owner) {
+        Unit other = address == 0 ? null : byRange.outerUnitAt(address);
+        return owner.equals(other) ? null : other;
     }
 
     UnitTable table(Unit unit, Detail wanted) {
         return pool.table(unit, wanted);
     }
 
-    /** Whether different functions' lines start where this unit's code does. */
+    /** Whether different functions' lines start at this address, which is in this unit. */
     boolean isFolded(Unit unit, long start) {
         return table(unit, Detail.LINES).isFolded(start)
-                || (!unit.hasEntries() && byLines.get().isFolded(start));
+                || byLines.get().isFolded(start)
+                || rangedByLines.get().isFolded(start);
+    }
+
+    /** Adds the search for every split unit. */
+    Account complete(Account account) {
+        return units.splitLinks().isEmpty()
+                ? account
+                : pool.lend(builder -> image.splitFiles.complete(account, units.splitLinks(), Shim.memory()));
     }
 
     @Override

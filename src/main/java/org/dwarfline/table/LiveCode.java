@@ -1,7 +1,5 @@
 package org.dwarfline.table;
 
-import org.dwarfline.model.Subprogram;
-import org.dwarfline.model.Text;
 import org.dwarfline.object.CodeRanges;
 import org.dwarfline.object.Symbol;
 import org.dwarfline.object.SymbolTable;
@@ -13,15 +11,11 @@ import org.jspecify.annotations.Nullable;
  * Tells the code that is in the file from code that the linker discarded.
  *
  * <p>Linkers keep the DWARF of discarded code and move it to 0, 1 or -1. That is outside all code, except in firmware
- * that really starts at 0, where only the symbols can tell.
+ * that really starts at 0, where only the symbols can tell. {@link DiscardedFunctions} looks closer.
  */
 record LiveCode(CodeRanges code, Lazy<SymbolTable> symbols) {
     boolean isLive(long start, long end) {
         return Unsigned.less(start, end) && code.contains(start) && (start != 0 || mayStartAtZero(end));
-    }
-
-    boolean startsAtZero() {
-        return code.contains(0);
     }
 
     @Nullable
@@ -46,13 +40,5 @@ record LiveCode(CodeRanges code, Lazy<SymbolTable> symbols) {
     boolean isSizeOfSymbolAtZero(long size) {
         Symbol symbol = symbolAt(0);
         return symbol != null && symbol.size() == size;
-    }
-
-    boolean isNamedAtZero(Subprogram subprogram) {
-        Symbol symbol = symbolAt(0);
-        Text name = subprogram.linkageName();
-        return symbol != null
-                && name != null
-                && symbol.names().stream().anyMatch(each -> SymbolNames.mayName(each, name));
     }
 }

@@ -2,6 +2,8 @@ package org.dwarfline.table;
 
 import java.io.IOException;
 import java.util.List;
+import org.dwarfline.locate.DebugFiles;
+import org.dwarfline.model.Account;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
@@ -9,10 +11,9 @@ import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
 import org.dwarfline.object.CodeRanges;
-import org.dwarfline.object.ElfFile;
-import org.dwarfline.object.ElfSymbols;
-import org.dwarfline.object.SectionLoader;
+import org.dwarfline.object.DebugSections;
 import org.dwarfline.object.Symbol;
+import org.dwarfline.object.SymbolSource;
 import org.dwarfline.object.SymbolTable;
 import org.dwarfline.shim.Shim;
 import org.dwarfline.support.Lazy;
@@ -20,9 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The look-up routine: answers from a unit's table, completed from the symbols. Safe for any number of threads. */
 public final class Resolver implements AutoCloseable {
-    private static final Resolution OUTSIDE_CODE =
+    public static final Resolution OUTSIDE_CODE =
             new Resolution(List.of(), new Miss(Miss.Reason.OUTSIDE_CODE, "the address is outside the file's code"));
-    private static final Miss NO_DEBUG_FILE = new Miss(Miss.Reason.NO_DEBUG_FILE, "the file has no debug information");
     private static final Miss NO_DEBUG_INFO =
             new Miss(Miss.Reason.NO_DEBUG_INFO, "the debug information has no line for this address");
     private static final Miss FOLDED_CODE =
@@ -31,47 +31,72 @@ public final class Resolver implements AutoCloseable {
     private final LiveCode live;
     private final @Nullable DebugTables tables;
     private final SymbolNames symbolNames = new SymbolNames();
+    private final Account account;
+    /** What an answer lacks when no unit has its address. */
+    private final Miss withoutUnit;
 
-    /** Reads all that it will need from the file. It uses pure Java if there is a reason why it must. */
-    public Resolver(ElfFile file, @Nullable String nativeProblem) throws IOException {
-        ElfSymbols symbols = ElfSymbols.read(file);
+    /** Runs the search, and reads all that it will need but .dwo files. It uses pure Java if there is a reason to. */
+    public Resolver(DebugFiles files, @Nullable String nativeProblem) throws IOException {
+        DebugSections sections =
+                files.load(nativeProblem == null ? DebugTables::loadForLibdw : DebugTables::loadForPureJava);
+        List<SymbolSource> symbols = files.symbols();
         live = new LiveCode(
-                new CodeRanges(file),
+                new CodeRanges(files.layout()),
                 new Lazy<>(() -> new SymbolTable(symbols, nativeProblem == null ? Shim.demangler() : null)));
-        if (!SectionLoader.hasDwarf(file)) {
-            tables = null;
-        } else if (nativeProblem == null) {
-            tables = DebugTables.withLibdw(file, live);
-        } else {
-            Miss miss = new Miss(Miss.Reason.NATIVE_ABSENT, "the native library is absent: " + nativeProblem);
-            tables = DebugTables.inPureJava(file, live, miss);
-        }
+        Miss nativeAbsent = nativeProblem == null
+                ? null
+                : new Miss(Miss.Reason.NATIVE_ABSENT, "the native library is absent: " + nativeProblem);
+        tables = sections == null ? null : new DebugTables(sections, files, live, nativeAbsent);
+        account = files.account();
+        Miss noDwarf = files.miss();
+        withoutUnit = sections == null && noDwarf != null ? noDwarf : NO_DEBUG_INFO;
     }
 
     public Resolution resolve(long address) {
         Unit unit = tables == null ? null : tables.unitAt(address);
         if (tables == null || unit == null) {
-            return live.code().contains(address)
-                    ? fromSymbol(live.symbolAt(address), null, tables == null ? NO_DEBUG_FILE : NO_DEBUG_INFO)
-                    : OUTSIDE_CODE;
+            return live.code().contains(address) ? fromSymbol(live.symbolAt(address), null, withoutUnit) : OUTSIDE_CODE;
         }
         UnitTable table = tables.table(unit, Detail.USUAL_FUNCTIONS);
         int row = table.rowAt(address);
-        if (!table.isInFunction(row)) {
-            table = tables.table(unit, Detail.ALL_FUNCTIONS);
-            row = table.rowAt(address);
-        }
+        return table.isInFunction(row)
+                ? fromFunction(unit, table, row, address)
+                : resolveThoroughly(tables, knowing(tables, unit, address), address);
+    }
+
+    private Resolution resolveThoroughly(DebugTables tables, Unit unit, long address) {
+        UnitTable table = tables.table(unit, Detail.ALL_FUNCTIONS);
+        int row = table.rowAt(address);
         if (table.isInFunction(row)) {
-            Frame[] frames = table.frames(row);
-            completeName(frames, unit, address);
-            return new Resolution(List.of(frames), miss(table, frames[0].location()));
+            return fromFunction(unit, table, row, address);
+        }
+        if (!live.code().contains(address)) {
+            return OUTSIDE_CODE;
         }
         SourceLocation location = table.location(row);
         Symbol symbol = live.symbolAt(address);
-        if (location != null && symbol != null && symbol.names().size() > 1 && tables.isFolded(unit, symbol.start())) {
+        boolean mayBeFolded = location != null && !Sequences.isAssembly(location.path());
+        if (mayBeFolded && symbol != null && symbol.names().size() > 1 && tables.isFolded(unit, symbol.start())) {
             return fromSymbol(null, location, FOLDED_CODE);
         }
         return fromSymbol(symbol, location, miss(table, location));
+    }
+
+    /** The owner, unless it has no line for the address and another unit that claims it has. */
+    private static Unit knowing(DebugTables tables, Unit owner, long address) {
+        Unit other = line(tables, owner, address) == null ? tables.otherUnitAt(address, owner) : null;
+        return other != null && line(tables, other, address) != null ? other : owner;
+    }
+
+    private static @Nullable SourceLocation line(DebugTables tables, Unit unit, long address) {
+        UnitTable table = tables.table(unit, Detail.LINES);
+        return table.location(table.rowAt(address));
+    }
+
+    private Resolution fromFunction(Unit unit, UnitTable table, int row, long address) {
+        Frame[] frames = table.frames(row);
+        completeName(frames, unit, address);
+        return new Resolution(List.of(frames), miss(table, frames[0].location()));
     }
 
     public @Nullable SourceLocation locate(long address) {
@@ -79,8 +104,13 @@ public final class Resolver implements AutoCloseable {
         if (tables == null || unit == null) {
             return null;
         }
-        UnitTable table = tables.table(unit, Detail.LINES);
-        return table.location(table.rowAt(address));
+        SourceLocation location = line(tables, unit, address);
+        return location != null ? location : line(tables, knowing(tables, unit, address), address);
+    }
+
+    /** Searches now for every split unit, if there are any. */
+    public Account account() {
+        return tables == null ? account : tables.complete(account);
     }
 
     private static @Nullable Miss miss(UnitTable table, @Nullable SourceLocation location) {

@@ -1,10 +1,10 @@
 package org.dwarfline.table;
 
+import java.util.Set;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.dwarf.DwAt;
 import org.dwarfline.dwarf.DwTag;
 import org.dwarfline.model.Frame;
-import org.dwarfline.shim.Handle;
 import org.dwarfline.shim.Query;
 import org.dwarfline.shim.Records;
 import org.dwarfline.shim.ValueKind;
@@ -16,9 +16,8 @@ import org.dwarfline.support.Unsigned;
 
 /** Walks a unit's live functions and inlined calls, its scopes, and numbers them. One instance serves many units. */
 final class Scopes {
-    static final long NO_ENTRY = -1;
 
-    private static final Query EVERYWHERE = Query.reading(
+    static final Query EVERYWHERE = Query.reading(
                     DwAt.ABSTRACT_ORIGIN,
                     DwAt.CALL_FILE,
                     DwAt.CALL_LINE,
@@ -63,20 +62,6 @@ final class Scopes {
         this.live = live;
     }
 
-    /** The entries of the functions that claim address 0. At most one of them is live. */
-    static LongList functionsAtZero(Handle handle, Unit unit) throws FormatException {
-        LongList ids = new LongList();
-        Records entry = handle.flatten(unit.root, EVERYWHERE);
-        while (entry.next()) {
-            for (int i = 0; entry.tag() == DwTag.SUBPROGRAM && i < entry.rangeCount(); i++) {
-                if (entry.rangeStart(i) == 0 && entry.rangeEnd(i) != 0) {
-                    ids.add(entry.id());
-                }
-            }
-        }
-        return ids;
-    }
-
     void clear() {
         painter.clear();
         fields.truncate(0);
@@ -86,16 +71,17 @@ final class Scopes {
         functionRanges.truncate(0);
     }
 
-    /** Maps each address to its innermost scope. Only the entry {@code liveAtZero} may have code at address 0. */
-    RangeMap walk(Handle handle, Unit unit, Detail detail, long liveAtZero) throws FormatException {
-        Records entry = handle.flatten(unit.root, detail == Detail.ALL_FUNCTIONS ? EVERYWHERE : USUAL_PLACES);
+    /** Maps each address to its innermost scope. It leaves out the functions whose entries are {@code discarded}. */
+    RangeMap walk(Entries entries, Detail detail, Set<Long> discarded) throws FormatException {
+        Records entry =
+                entries.handle().flatten(entries.root(), detail == Detail.ALL_FUNCTIONS ? EVERYWHERE : USUAL_PLACES);
         while (entry.next()) {
-            visit(entry, liveAtZero);
+            visit(entry, discarded);
         }
         return painter.finish();
     }
 
-    private void visit(Records entry, long liveAtZero) {
+    private void visit(Records entry, Set<Long> discarded) {
         int top = open.size();
         while (top > 0 && open.get(top - 3) >= entry.shallowest()) {
             top -= 3;
@@ -105,7 +91,7 @@ final class Scopes {
         int function = UnitTable.NONE;
         if (entry.tag() == DwTag.SUBPROGRAM) {
             // A nested function is called, not inlined, so it starts a chain of its own.
-            function = keepLiveRanges(entry, liveAtZero);
+            function = !discarded.isEmpty() && discarded.contains(entry.id()) ? UnitTable.NONE : keepLiveRanges(entry);
             scope = function == UnitTable.NONE ? scope : addFunction(entry, function);
         } else if (top > 0 && open.get(top - 2) != UnitTable.NONE) {
             function = open.get(top - 1);
@@ -117,12 +103,12 @@ final class Scopes {
         open.set(pushed + 2, function);
     }
 
-    private int keepLiveRanges(Records entry, long liveAtZero) {
+    private int keepLiveRanges(Records entry) {
         int function = functionRanges.size();
         functionRanges.add(0);
         for (int i = 0; i < entry.rangeCount(); i++) {
             long start = entry.rangeStart(i);
-            if (live.isLive(start, entry.rangeEnd(i)) && (start != 0 || entry.id() == liveAtZero)) {
+            if (live.isLive(start, entry.rangeEnd(i)) && (start != 0 || i == 0)) {
                 functionRanges.add(start);
                 functionRanges.add(entry.rangeEnd(i));
             }

@@ -1,7 +1,5 @@
 package org.dwarfline.table;
 
-import java.util.HashMap;
-import java.util.Map;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.dwarf.Die;
 import org.dwarfline.dwarf.DwAt;
@@ -47,11 +45,12 @@ final class SubprogramReader {
 
     private final Numbering entries = new Numbering();
     private final LongList facts = new LongList();
-    private final Map<Long, UnitFiles> foreignFiles = new HashMap<>();
+    private final ForeignFiles foreignFiles;
     private boolean metUnreadable;
 
     SubprogramReader(DebugImage image) {
         this.image = image;
+        foreignFiles = new ForeignFiles(image);
     }
 
     /** Starts a new set of requests. */
@@ -66,19 +65,19 @@ final class SubprogramReader {
         return entries.numberOf(id);
     }
 
-    Subprogram readOne(Handle handle, long id, Unit unit, UnitFiles files) throws FormatException {
+    Subprogram readOne(Entries source, long id, UnitFiles files) throws FormatException {
         clear();
         request(id);
-        return read(handle, unit, files)[0];
+        return read(source, files)[0];
     }
 
-    Subprogram[] read(Handle handle, Unit unit, UnitFiles files) throws FormatException {
+    Subprogram[] read(Entries source, UnitFiles files) throws FormatException {
         Subprogram[] subprograms = new Subprogram[entries.size()];
         for (int hops = 0; hops <= Die.LONGEST_ORIGIN_CHAIN && described() < entries.size(); hops++) {
-            describeNewEntries(handle);
+            describeNewEntries(source.handle());
         }
         for (int entry = 0; entry < subprograms.length; entry++) {
-            subprograms[entry] = subprogram(entry, unit, files);
+            subprograms[entry] = subprogram(entry, source, files);
         }
         return subprograms;
     }
@@ -136,18 +135,21 @@ final class SubprogramReader {
         return entry == ABSENT ? ABSENT : facts.get((int) entry * FIELDS + field);
     }
 
-    private Subprogram subprogram(int entry, Unit unit, UnitFiles files) {
+    private Subprogram subprogram(int entry, Entries source, UnitFiles files) {
         long plainName = fact(holder(entry, NAME), NAME);
         long linkageName = fact(holder(entry, LINKAGE_NAME), LINKAGE_NAME);
         int line = (int) Math.max(0, fact(holder(entry, DECL_LINE), DECL_LINE));
-        Text file = declarationFile(holder(entry, DECL_FILE), unit, files);
-        long key = linkageName != ABSENT ? linkageName : plainName;
+        Text file = declarationFile(holder(entry, DECL_FILE), source, files);
+        long bestName = linkageName != ABSENT ? linkageName : plainName;
+        Text copied = source.isSplit() ? name(bestName, source) : null;
+        Object key = copied != null ? copied : (Object) (source.isSplit() ? ABSENT : bestName);
         Subprogram known = image.subprograms.get(key);
         if (known != null && known.declarationLine() == line && isSame(known.declarationFile(), file)) {
             return known;
         }
-        Text plain = name(plainName);
-        Subprogram subprogram = new Subprogram(linkageName != ABSENT ? name(linkageName) : plain, plain, file, line);
+        Text best = copied != null ? copied : name(bestName, source);
+        Subprogram subprogram =
+                new Subprogram(best, linkageName == ABSENT ? best : name(plainName, source), file, line);
         image.subprograms.put(key, subprogram);
         return subprogram;
     }
@@ -157,28 +159,17 @@ final class SubprogramReader {
         return path == other;
     }
 
-    private @Nullable Text name(long pointer) {
-        byte[] bytes = pointer == ABSENT ? new byte[0] : image.sections.stringAt(pointer);
+    private static @Nullable Text name(long pointer, Entries source) {
+        byte[] bytes = pointer == ABSENT ? new byte[0] : source.sections().stringAt(pointer);
         return bytes.length == 0 ? null : Text.name(bytes, Shim.demangler());
     }
 
     /** A file number belongs to the line program of the unit that holds the attribute. */
-    private @Nullable Text declarationFile(long holder, Unit unit, UnitFiles files) {
-        if (holder == ABSENT) {
+    private @Nullable Text declarationFile(long holder, Entries source, UnitFiles files) {
+        long holderUnit = fact(holder, UNIT_FIELD);
+        if (holder == ABSENT || (holderUnit != source.unit() && source.isSplit())) {
             return null;
         }
-        long holderUnit = fact(holder, UNIT_FIELD);
-        UnitFiles holderFiles = holderUnit == unit.id ? files : foreignFiles.computeIfAbsent(holderUnit, this::filesOf);
-        return holderFiles.path(fact(holder, DECL_FILE));
-    }
-
-    private UnitFiles filesOf(long unitId) {
-        Unit unit = image.units.withId(unitId);
-        try {
-            return new UnitFiles(
-                    unit != null && unit.hasLines() ? image.lineProgram(unit).files() : null, image.paths);
-        } catch (FormatException e) {
-            return new UnitFiles(null, image.paths);
-        }
+        return (holderUnit == source.unit() ? files : foreignFiles.of(holderUnit)).path(fact(holder, DECL_FILE));
     }
 }

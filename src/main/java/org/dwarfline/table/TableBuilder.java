@@ -6,11 +6,13 @@ import java.util.Objects;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.line.LineProgram;
 import org.dwarfline.line.LineRows;
+import org.dwarfline.locate.SplitFiles;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Subprogram;
+import org.dwarfline.object.DebugSections;
 import org.dwarfline.shim.Handle;
+import org.dwarfline.shim.Shim;
 import org.dwarfline.support.IntList;
-import org.dwarfline.support.LongList;
 import org.dwarfline.support.RangeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,6 @@ final class TableBuilder implements AutoCloseable {
     // The unit being built.
     private UnitFiles files;
     private @Nullable Miss miss;
-    private boolean zeroIsDiscarded;
 
     TableBuilder(DebugImage image) {
         this.image = image;
@@ -45,19 +46,22 @@ final class TableBuilder implements AutoCloseable {
     }
 
     private Handle handle() throws IOException {
+        if (++unitsOnHandle > UNITS_PER_HANDLE) {
+            close();
+        }
         if (handle == null) {
             handle = new Handle(image.sections);
         }
         return handle;
     }
 
-    /** The unit's line rows, valid until the next call; none if its program is damaged. */
-    LineRows readLines(Unit unit) {
+    /** Runs the unit's line program. A damaged one gives no sequences. */
+    Sequences readLines(Unit unit) {
         lines.clear();
         files = new UnitFiles(null, image.paths);
         try {
             if (unit.hasLines()) {
-                LineProgram program = image.lineProgram(unit);
+                LineProgram program = LineProgram.at(image.sections, unit.lineProgram, unit.directory);
                 try {
                     program.run(lines);
                 } finally {
@@ -68,17 +72,13 @@ final class TableBuilder implements AutoCloseable {
             lines.clear();
             noteDamage(e);
         }
-        return lines;
+        return new Sequences(lines, files, image.live);
     }
 
     UnitTable build(Unit unit, Detail wanted) {
         miss = unit.miss;
-        zeroIsDiscarded = false;
-        readLines(unit);
         sequences.clear();
-        for (int i = 0; i < lines.sequenceCount(); i++) {
-            sequences.add(lines.start(i), lines.end(i), i, lines.line(lines.firstRow(i)));
-        }
+        readLines(unit).claimEach(sequences);
         // Only functions can settle a dispute, and locate must agree with resolve.
         Detail detail = unit.hasEntries() && sequences.disputed().isEmpty() ? wanted : Detail.ALL_FUNCTIONS;
         if (unit.hasEntries() && detail != Detail.LINES) {
@@ -94,23 +94,49 @@ final class TableBuilder implements AutoCloseable {
     }
 
     private UnitTable buildWithFunctions(Unit unit, Detail detail) throws IOException {
-        if (++unitsOnHandle > UNITS_PER_HANDLE) {
-            close();
+        Skeleton skeleton = unit.skeleton;
+        if (skeleton != null) {
+            SplitFiles.Outcome outcome = image.splitFiles.find(skeleton.link(), Shim.memory());
+            SplitFiles.Found found = outcome.found();
+            if (found != null) {
+                try (DebugSections sections = found.sections();
+                        Handle split = image.openSplit(found, skeleton)) {
+                    return buildFrom(
+                            new Entries(
+                                    split,
+                                    sections,
+                                    found.header().offset(),
+                                    found.header().root(),
+                                    true),
+                            detail);
+                }
+            }
+            // The skeleton itself may list the inlined calls.
+            miss = outcome.miss();
         }
+        return buildFrom(
+                new Entries(handle(), image.sections, unit.id, unit.root, false),
+                skeleton == null ? detail : Detail.ALL_FUNCTIONS);
+    }
+
+    private UnitTable buildFrom(Entries entries, Detail detail) throws IOException {
+        DiscardedFunctions discarded = DiscardedFunctions.of(entries, lines, files, image.live, subprograms);
         scopes.clear();
-        RangeMap innermost = scopes.walk(handle(), unit, detail, liveAtZero(unit));
+        RangeMap innermost = scopes.walk(entries, detail, discarded.ids());
         int[] kept = numberVisibleScopes(innermost);
         subprograms.clear();
         int[] fields = scopeFields(kept);
-        Subprogram[] functions = subprograms.read(handle(), unit, files);
+        Subprogram[] functions = subprograms.read(entries, files);
         if (subprograms.metUnreadable() && miss == null) {
-            miss = new Miss(Miss.Reason.DAMAGED_UNIT, "some of the unit's names are damaged or are in another file");
+            miss = new Miss(Miss.Reason.DAMAGED_UNIT, "some of the unit's names are damaged");
         }
         joiner.join(
                 sequences.settle((start, rivals) -> {
                     int scope = outermost(innermost.get(start));
                     if (scope == UnitTable.NONE) {
-                        return start == 0 && zeroIsDiscarded ? Claims.Referee.NOBODY : Claims.Referee.UNDECIDED;
+                        return start == 0 && discarded.ownNothingAtZero()
+                                ? Claims.Referee.NOBODY
+                                : Claims.Referee.UNDECIDED;
                     }
                     return sequenceOf(
                             functions[fields[kept[scope] * UnitTable.SCOPE_SIZE + UnitTable.SUBPROGRAM]], rivals);
@@ -127,24 +153,6 @@ final class TableBuilder implements AutoCloseable {
     private UnitTable finish(int[] rows, int[] scopeFields, Subprogram[] functions, Detail detail) {
         UnitTable.Notes notes = new UnitTable.Notes(detail, sequences.disputed(), miss);
         return new UnitTable(joiner.starts(), rows, scopeFields, functions, files.used(), notes);
-    }
-
-    /** The entry of the function that really is at address 0, if it is in this unit. */
-    private long liveAtZero(Unit unit) throws IOException {
-        if (!image.live.startsAtZero()) {
-            return Scopes.NO_ENTRY;
-        }
-        LongList candidates = Scopes.functionsAtZero(handle(), unit);
-        if (candidates.size() == 1 && image.live.symbols().get().isEmpty()) {
-            return candidates.get(0);
-        }
-        for (int i = 0; i < candidates.size(); i++) {
-            if (image.live.isNamedAtZero(subprograms.readOne(handle(), candidates.get(i), unit, files))) {
-                return candidates.get(i);
-            }
-        }
-        zeroIsDiscarded = candidates.size() > 0;
-        return Scopes.NO_ENTRY;
     }
 
     /** Numbers the scopes that some address is in. Optimized code has many that are empty; they get NONE. */

@@ -14,22 +14,32 @@ final class Unit {
     final byte @Nullable [] directory;
     /** Whether a function's symbol may say more than its plain name. */
     final boolean manglesNames;
+    /** Set if its entries are in a split unit. */
+    final @Nullable Skeleton skeleton;
     /** What every answer from this unit lacks. */
     final @Nullable Miss miss;
 
     volatile @Nullable UnitTable table;
 
-    Unit(long id, long root, long lineProgram, byte @Nullable [] directory, boolean manglesNames, @Nullable Miss miss) {
+    Unit(
+            long id,
+            long root,
+            long lineProgram,
+            byte @Nullable [] directory,
+            boolean manglesNames,
+            @Nullable Skeleton skeleton,
+            @Nullable Miss miss) {
         this.id = id;
         this.root = root;
         this.lineProgram = lineProgram;
         this.directory = directory;
         this.manglesNames = manglesNames;
+        this.skeleton = skeleton;
         this.miss = miss;
     }
 
     static Unit ofLines(long lineProgram, byte @Nullable [] directory, @Nullable Miss miss) {
-        return new Unit(NO_ROOT, NO_ROOT, lineProgram, directory, false, miss);
+        return new Unit(NO_ROOT, NO_ROOT, lineProgram, directory, false, null, miss);
     }
 
     boolean hasEntries() {

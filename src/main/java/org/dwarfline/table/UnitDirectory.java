@@ -2,73 +2,71 @@ package org.dwarfline.table;
 
 import java.util.List;
 import java.util.Set;
-import org.dwarfline.line.LineRows;
 import org.dwarfline.support.IntList;
-import org.dwarfline.support.LongList;
+import org.dwarfline.support.Lazy;
 import org.dwarfline.support.Parallel;
 import org.dwarfline.support.RangeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the unit that an address belongs to. Immutable. */
+/** Finds the unit that an address belongs to. Safe for any number of threads. */
 final class UnitDirectory {
     private final Unit[] units;
     private final RangeMap owners;
+    private final Lazy<RangeMap> outerClaimants;
     private final Set<Long> folded;
 
     /** The claimants are indexes into {@code units}. */
     UnitDirectory(List<Unit> units, Claims claims, BuilderPool pool) {
         this.units = units.toArray(new Unit[0]);
-        owners = claims.settle((start, rivals) -> withFunctionAt(start, rivals, units, pool));
+        owners = claims.settle((start, rivals) -> referee(start, rivals, units, pool));
+        outerClaimants = new Lazy<>(claims::outermost);
         folded = claims.disputed();
     }
 
-    /** For units that state no addresses: runs their line programs to learn them. */
+    /** Runs the units' line programs to learn their addresses. */
     static UnitDirectory ofLinePrograms(List<Unit> units, LiveCode live, BuilderPool pool) {
-        LongList[] sequences = new LongList[units.size()];
-        Parallel.forEach(
-                units.size(), i -> sequences[i] = pool.lend(builder -> outline(builder.readLines(units.get(i)))));
+        Sequences[] sequences = new Sequences[units.size()];
+        Parallel.forEach(units.size(), i -> sequences[i] = pool.lend(builder -> builder.readLines(units.get(i))));
         Claims claims = new Claims(live);
         for (int unit = 0; unit < sequences.length; unit++) {
-            LongList words = sequences[unit];
-            for (int i = 0; i < words.size(); i += 3) {
-                claims.add(words.get(i), words.get(i + 1), unit, (int) words.get(i + 2));
-            }
+            sequences[unit].claimAllFor(unit, claims);
         }
         return new UnitDirectory(units, claims, pool);
     }
 
-    /** The start, end and first line of each sequence. */
-    private static LongList outline(LineRows rows) {
-        LongList words = new LongList();
-        for (int i = 0; i < rows.sequenceCount(); i++) {
-            words.add(rows.start(i));
-            words.add(rows.end(i));
-            words.add(rows.line(rows.firstRow(i)));
+    /** At 0, the one unit whose table has a function there wins, or else the one that has a line. */
+    private static int referee(long start, IntList rivals, List<Unit> units, BuilderPool pool) {
+        int withFunction = Claims.Referee.UNDECIDED;
+        int withLine = Claims.Referee.UNDECIDED;
+        for (int i = 0; start == 0 && i < rivals.size(); i++) {
+            UnitTable table = pool.table(units.get(rivals.get(i)), Detail.ALL_FUNCTIONS);
+            int row = table.rowAt(start);
+            withFunction = table.isInFunction(row) ? sole(withFunction, i, rivals) : withFunction;
+            withLine = table.location(row) != null ? sole(withLine, i, rivals) : withLine;
         }
-        return words;
+        return withFunction != Claims.Referee.UNDECIDED
+                ? withFunction
+                : withLine >= 0 ? withLine : Claims.Referee.UNDECIDED;
     }
 
-    private static int withFunctionAt(long start, IntList rivals, List<Unit> units, BuilderPool pool) {
-        boolean isOneUnit = true;
-        for (int i = 0; i < rivals.size(); i++) {
-            isOneUnit &= rivals.get(i) == rivals.get(0);
-        }
-        for (int i = 0; i < rivals.size(); i++) {
-            Unit unit = units.get(rivals.get(i));
-            if (isOneUnit || unit.hasEntries()) {
-                UnitTable table = pool.table(unit, Detail.ALL_FUNCTIONS);
-                int row = table.rowAt(start);
-                if (table.isInFunction(row) || (isOneUnit && table.location(row) != null)) {
-                    return i;
-                }
-            }
-        }
-        return Claims.Referee.UNDECIDED;
+    private static int sole(int earlier, int next, IntList rivals) {
+        boolean isOnly =
+                earlier == Claims.Referee.UNDECIDED || (earlier >= 0 && rivals.get(earlier) == rivals.get(next));
+        return isOnly ? next : Claims.Referee.NOBODY;
     }
 
     @Nullable
     Unit unitAt(long address) {
-        int index = owners.get(address);
+        return unit(owners.get(address));
+    }
+
+    /** Where claims overlap, the unit whose claim starts first. It is asked when the owner turns out to know nothing. */
+    @Nullable
+    Unit outerUnitAt(long address) {
+        return unit(outerClaimants.get().get(address));
+    }
+
+    private @Nullable Unit unit(int index) {
         return index == RangeMap.NONE ? null : units[index];
     }
 

@@ -1,9 +1,9 @@
 package org.dwarfline.table;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -17,6 +17,7 @@ import org.dwarfline.line.ProgramChain;
 import org.dwarfline.line.RootEntry;
 import org.dwarfline.line.UnitChain;
 import org.dwarfline.line.UnitHeader;
+import org.dwarfline.locate.SplitFiles;
 import org.dwarfline.model.Miss;
 import org.dwarfline.object.DebugSections;
 import org.dwarfline.shim.Handle;
@@ -31,31 +32,45 @@ import org.jspecify.annotations.Nullable;
 /** The units of a file, from their root entries. Filled once, then only read. */
 final class Units {
     private static final Query ROOT = Query.reading(
-                    DwAt.STMT_LIST, DwAt.COMP_DIR, DwAt.LANGUAGE, DwAt.DWO_NAME, DwAt.GNU_DWO_NAME)
+                    DwAt.STMT_LIST,
+                    DwAt.COMP_DIR,
+                    DwAt.LANGUAGE,
+                    DwAt.DWO_NAME,
+                    DwAt.GNU_DWO_NAME,
+                    DwAt.GNU_DWO_ID,
+                    DwAt.ADDR_BASE,
+                    DwAt.GNU_ADDR_BASE,
+                    DwAt.GNU_RANGES_BASE,
+                    DwAt.LOW_PC)
             .withRanges();
     private static final int STMT_LIST = 0;
     private static final int COMP_DIR = 1;
     private static final int LANGUAGE = 2;
     private static final int DWO_NAME = 3;
     private static final int GNU_DWO_NAME = 4;
+    private static final int GNU_DWO_ID = 5;
+    private static final int ADDR_BASE = 6;
+    private static final int GNU_ADDR_BASE = 7;
+    private static final int GNU_RANGES_BASE = 8;
+    private static final int LOW_PC = 9;
 
     private static final int ROOTS_PER_THREAD = 256;
 
     /** C89, C, C99, Go, C11, C17 and assembly. */
     private static final Set<Long> UNMANGLED_LANGUAGES = Set.of(0x01L, 0x02L, 0x0cL, 0x16L, 0x1dL, 0x2cL, 0x8001L);
 
-    private static final Miss SPLIT = new Miss(
-            Miss.Reason.NO_DEBUG_FILE, "the unit's functions are in a split DWARF file, which is not supported");
-
     private final List<Unit> ranged = new ArrayList<>();
     private final Set<Long> rangedPrograms = new HashSet<>();
     private final Map<Long, Unit> unrangedByProgram = new LinkedHashMap<>();
-    private final Map<Long, Unit> byId = new HashMap<>();
+    private final List<SplitFiles.Link> splitLinks = new ArrayList<>();
+    /** What every answer lacks. */
+    private final @Nullable Miss commonMiss;
     /** What an answer lacks when its line program belongs to no unit. */
     private @Nullable Miss orphanMiss;
 
-    Units(@Nullable Miss orphanMiss) {
-        this.orphanMiss = orphanMiss;
+    Units(@Nullable Miss commonMiss) {
+        this.commonMiss = commonMiss;
+        orphanMiss = commonMiss;
     }
 
     /** Reads the roots through libdw, and makes each unit's claims under its index in {@link #ranged}. */
@@ -82,12 +97,12 @@ final class Units {
         Iterator<UnitHeader> headers = chain.units().iterator();
         for (Records root : parts) {
             while (root.next()) {
-                add(sections, root, headers.next().encoding().version(), claims);
+                add(sections, root, headers.next(), claims);
             }
         }
     }
 
-    private void add(DebugSections sections, Records root, int version, Claims claims) {
+    private void add(DebugSections sections, Records root, UnitHeader header, Claims claims) {
         int tag = root.tag();
         boolean holdsCode = tag == DwTag.COMPILE_UNIT || tag == DwTag.SKELETON_UNIT;
         if (!holdsCode && tag != DwTag.PARTIAL_UNIT && tag != DwTag.TYPE_UNIT) {
@@ -96,15 +111,18 @@ final class Units {
             return;
         }
         long directory = root.value(COMP_DIR, ValueKind.STRING, 0);
-        boolean isSplit = root.kind(DWO_NAME) != ValueKind.ABSENT || root.kind(GNU_DWO_NAME) != ValueKind.ABSENT;
+        Skeleton skeleton = skeleton(sections, root, header);
+        if (skeleton != null) {
+            splitLinks.add(skeleton.link());
+        }
         Unit unit = new Unit(
                 root.unit(),
                 root.id(),
                 root.number(STMT_LIST, RootEntry.NO_PROGRAM),
                 directory == 0 ? null : sections.stringAt(directory),
                 !UNMANGLED_LANGUAGES.contains(root.number(LANGUAGE, 0)),
-                isSplit ? SPLIT : null);
-        byId.put(root.unit(), unit);
+                skeleton,
+                commonMiss);
         if (root.rangeCount() > 0) {
             for (int i = 0; i < root.rangeCount(); i++) {
                 claims.add(root.rangeStart(i), root.rangeEnd(i), ranged.size(), 0);
@@ -112,11 +130,28 @@ final class Units {
             ranged.add(unit);
         }
         // A version 2 unit can state only one range, so gcc leaves out its other sections.
-        if (root.rangeCount() > 0 && version > 2) {
+        if (root.rangeCount() > 0 && header.encoding().version() > 2) {
             rangedPrograms.add(unit.lineProgram);
         } else if (holdsCode && unit.hasLines()) {
             unrangedByProgram.putIfAbsent(unit.lineProgram, unit);
         }
+    }
+
+    private static @Nullable Skeleton skeleton(DebugSections sections, Records root, UnitHeader header) {
+        long name = root.value(DWO_NAME, ValueKind.STRING, root.value(GNU_DWO_NAME, ValueKind.STRING, 0));
+        // A skeleton with no code stands for a clang module.
+        if (name == 0 || root.rangeCount() == 0) {
+            return null;
+        }
+        SplitFiles.Link link = new SplitFiles.Link(
+                root.number(GNU_DWO_ID, header.splitId()),
+                new String(sections.stringAt(root.value(COMP_DIR, ValueKind.STRING, 0)), StandardCharsets.UTF_8),
+                new String(sections.stringAt(name), StandardCharsets.UTF_8));
+        return new Skeleton(
+                link,
+                root.number(ADDR_BASE, root.number(GNU_ADDR_BASE, 0)),
+                root.number(GNU_RANGES_BASE, 0),
+                root.value(LOW_PC, ValueKind.ADDRESS, 0));
     }
 
     /** Reads, without libdw, just what line programs need from the roots. */
@@ -125,7 +160,9 @@ final class Units {
             try {
                 RootEntry root = RootEntry.read(sections, header);
                 Unit unit = Unit.ofLines(root.lineProgram(), root.directory(), orphanMiss);
-                if (unit.hasLines() && (root.directory() != null || !unrangedByProgram.containsKey(unit.lineProgram))) {
+                // Type units share their compile unit's program, and name no directory.
+                Unit known = unrangedByProgram.get(unit.lineProgram);
+                if (unit.hasLines() && (known == null || known.directory == null)) {
                     unrangedByProgram.put(unit.lineProgram, unit);
                 }
             } catch (FormatException e) {
@@ -150,8 +187,7 @@ final class Units {
         return List.copyOf(units.values());
     }
 
-    @Nullable
-    Unit withId(long id) {
-        return byId.get(id);
+    List<SplitFiles.Link> splitLinks() {
+        return splitLinks;
     }
 }

@@ -116,4 +116,13 @@ class Addr2lineTest {
         assertThat(result.out()).isEmpty();
         assertThat(result.err()).startsWith("dwarfline: ").contains(cause).hasLineCount(1);
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "-j .text", "--section=.init.text"})
+    void offsetsInASection(String flags) {
+        assertSameAsGnu(
+                "0\n3\n100000\n",
+                flags + " -afie",
+                Fixture.ofCase("relocatable-module").path());
+    }
 }

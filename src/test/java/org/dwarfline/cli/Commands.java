@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import org.dwarfline.Symbolizer;
+import java.util.Map;
 import org.dwarfline.testing.Tools;
 
 /** Runs the command line inside the test's JVM. */
@@ -15,11 +15,9 @@ final class Commands {
     static Tools.Result run(String input, String command, Object... further) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Console console =
-                new Console(new ByteArrayInputStream(input.getBytes(UTF_8)), out, new PrintStream(err, true, UTF_8));
-        try (Symbolizer symbolizer = Symbolizer.create()) {
-            int status = Main.run(Tools.words(command, further).toArray(String[]::new), console, symbolizer);
-            return new Tools.Result(status, out.toString(UTF_8), err.toString(UTF_8));
-        }
+        Console console = new Console(
+                new ByteArrayInputStream(input.getBytes(UTF_8)), out, new PrintStream(err, true, UTF_8), Map.of());
+        int status = Main.run(Tools.words(command, further).toArray(String[]::new), console);
+        return new Tools.Result(status, out.toString(UTF_8), err.toString(UTF_8));
     }
 }

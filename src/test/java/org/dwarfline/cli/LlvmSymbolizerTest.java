@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.testing.Chains;
 import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Tools;
 import org.junit.jupiter.api.Test;
@@ -73,9 +74,7 @@ class LlvmSymbolizerTest {
         try (Symbolizer pure = Symbolizer.builder().pureJava().build()) {
             Binary binary = pure.open(fixture.path());
             for (int i = 0; i < addresses.length; i++) {
-                assertThat(binary.locate(addresses[i])
-                                .map(at -> at.file() + ":" + at.line() + ":" + at.column())
-                                .orElse("??:0:0"))
+                assertThat(Chains.inFull(binary.locate(addresses[i]).orElse(null)))
                         .isEqualTo(innermost.get(i));
             }
         }

@@ -6,6 +6,7 @@ import java.util.stream.Collectors;
 import org.dwarfline.Binary;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Resolution;
+import org.dwarfline.model.SourceLocation;
 
 /** Answers as short text, such as "leaf main.c:4 < outer main.c:9". */
 public final class Chains {
@@ -22,6 +23,11 @@ public final class Chains {
 
     public static String of(Resolution resolution) {
         return resolution.frames().stream().map(Chains::of).collect(Collectors.joining(" < "));
+    }
+
+    /** As llvm-symbolizer writes a location. */
+    public static String inFull(SourceLocation at) {
+        return at == null ? "??:0:0" : at.file() + ":" + at.line() + ":" + at.column();
     }
 
     private static String of(Frame frame) {

@@ -54,7 +54,7 @@ public record Fixture(Path path) {
     private static Fixture build(String key, Consumer<Path> builder) {
         return BUILT.computeIfAbsent(key, unused -> {
             try {
-                Path folder = Path.of("target/fixtures", key.replaceAll("testdata/|\\W", "_"));
+                Path folder = Path.of("target/fixtures", key.replaceAll("testdata/|cases/|\\W", "_"));
                 Path binary = Files.createDirectories(folder).toAbsolutePath().resolve("binary");
                 builder.accept(binary);
                 return new Fixture(binary);

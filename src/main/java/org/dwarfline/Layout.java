@@ -1,0 +1,83 @@
+package org.dwarfline;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.dwarfline.model.Frame;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.object.ObjectFile;
+import org.dwarfline.object.Section;
+import org.dwarfline.object.Segment;
+import org.jspecify.annotations.Nullable;
+
+/** A binary's sections and segments, which turn a user's offsets into the addresses that its tables use. */
+final class Layout {
+    private final boolean placed;
+    private final int addressSize;
+    private final long imageBase;
+    private final List<Segment> segments;
+    private final Map<String, Section> sections = new HashMap<>();
+    private final @Nullable Section mainSection;
+
+    Layout(ObjectFile file) {
+        placed = file.isPlaced();
+        addressSize = file.addressSize();
+        imageBase = file.imageBase();
+        segments = file.segments();
+        List<Section> code = new ArrayList<>();
+        for (Section section : file.sections()) {
+            sections.putIfAbsent(section.name(), section);
+            if (section.isCode() && section.size() != 0) {
+                code.add(section);
+            }
+        }
+        Section text = sections.get(".text");
+        mainSection = code.size() == 1 ? code.get(0) : text != null && text.size() != 0 ? text : null;
+    }
+
+    boolean isPlaced() {
+        return placed;
+    }
+
+    int addressSize() {
+        return addressSize;
+    }
+
+    long imageBase() {
+        return imageBase;
+    }
+
+    @Nullable
+    Section section(String name) {
+        return sections.get(name);
+    }
+
+    /** What an offset with no section is taken to be in; null if that would be a guess. */
+    @Nullable
+    Section mainSection() {
+        return mainSection;
+    }
+
+    OptionalLong addressOfFileOffset(long offset) {
+        for (Segment segment : segments) {
+            if (segment.holdsOffset(offset)) {
+                return OptionalLong.of(segment.address() + (offset - segment.offset()));
+            }
+        }
+        return OptionalLong.empty();
+    }
+
+    /** Hides the made-up addresses of a file that is not linked. A start in another section becomes unknown. */
+    static Resolution relativeTo(Section section, Resolution answer) {
+        List<Frame> frames = new ArrayList<>();
+        for (Frame frame : answer.frames()) {
+            long start = frame.startAddress() - section.address();
+            boolean isInside = start >= 0 && start < section.size();
+            frames.add(new Frame(
+                    frame.subprogram(), frame.location(), frame.inlined(), isInside ? start : Frame.NO_ADDRESS));
+        }
+        return new Resolution(List.copyOf(frames), answer.miss());
+    }
+}

@@ -1,0 +1,223 @@
+package org.dwarfline.locate;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.locate.Links.DebugLink;
+import org.dwarfline.locate.Links.SupplementLink;
+import org.dwarfline.model.Account;
+import org.dwarfline.model.Account.Part;
+import org.dwarfline.model.Miss;
+import org.dwarfline.object.DebugSection;
+import org.dwarfline.object.DebugSections;
+import org.dwarfline.object.MiniDebugInfo;
+import org.dwarfline.object.ObjectFile;
+import org.dwarfline.object.Section;
+import org.dwarfline.object.SymbolSource;
+import org.jspecify.annotations.Nullable;
+
+/** The search for one binary's DWARF and symbols, and what it found. No file stays open. */
+public final class DebugFiles {
+    /** Loads the sections that the caller wants from a verified file. */
+    public interface Loader {
+        DebugSections load(ObjectFile file, boolean isSupplement) throws IOException;
+    }
+
+    private final Places places;
+    private final ObjectFile binary;
+    private final String name;
+    private final Trail trail;
+    /** The binary, unless it is an image, and its debug file. */
+    private final List<Path> paths = new ArrayList<>();
+
+    private final List<SymbolSource> symbols = new ArrayList<>();
+    private final List<String> advice = new ArrayList<>();
+    private ObjectFile layout;
+    private @Nullable Miss miss;
+
+    /** {@code path} is null for an image in memory. */
+    public DebugFiles(Places places, ObjectFile binary, String name, @Nullable Path path) {
+        this.places = places;
+        this.binary = binary;
+        this.name = name;
+        trail = new Trail(binary.architecture());
+        layout = binary;
+        if (path != null) {
+            paths.add(path);
+        }
+    }
+
+    /** A debug file for a build id alone. */
+    public static Path withBuildId(Places places, String id) throws IOException {
+        Trail trail = new Trail(null);
+        Trail.Use<Path> verify = (file, path) -> {
+            Links.requireBuildId(file, id);
+            return path;
+        };
+        Path found = trail.first(Part.DWARF, () -> places.forBuildId(id), verify);
+        found = found != null ? found : download(places, trail, Part.DWARF, id, verify);
+        if (found == null) {
+            throw new IOException(trail.miss("no debug file was found").detail());
+        }
+        return found;
+    }
+
+    private static <T> @Nullable T download(
+            Places places, Trail trail, Part part, @Nullable String id, Trail.Use<T> use) {
+        Debuginfod debuginfod = places.debuginfod();
+        return debuginfod == null || id == null ? null : debuginfod.fetch(id, part, trail, use);
+    }
+
+    /** Searches, once. The caller owns the result, which is null if there is no DWARF. */
+    public @Nullable DebugSections load(Loader loader) throws IOException {
+        Path path = paths.isEmpty() ? null : paths.get(0);
+        List<SymbolSource> ownSymbols = binary.readSymbols();
+        readMiniDebugInfo();
+        DebugSections sections = null;
+        if (!binary.has(DebugSection.INFO)) {
+            sections = searchSeparately(path, loader);
+        }
+        if (sections == null && (binary.has(DebugSection.INFO) || binary.has(DebugSection.LINE))) {
+            trail.accept(Part.DWARF, name);
+            sections = loadWithSupplement(binary, path, loader);
+        } else if (sections == null) {
+            explainAbsence();
+        }
+        if (layout.equals(binary)) {
+            addSymbols(ownSymbols, name);
+        }
+        return sections;
+    }
+
+    private void readMiniDebugInfo() {
+        Section section = binary.section(MiniDebugInfo.SECTION);
+        String place = MiniDebugInfo.SECTION + " of " + name;
+        try {
+            if (section != null && binary.isPlaced()) {
+                addSymbols(MiniDebugInfo.readSymbols(binary, section), place);
+            }
+        } catch (IOException e) {
+            trail.refuse(Part.SYMBOLS, place, e);
+        }
+    }
+
+    private void addSymbols(List<SymbolSource> tables, String place) {
+        for (SymbolSource table : tables) {
+            symbols.add(table);
+            trail.accept(Part.SYMBOLS, table.name() + " of " + place);
+        }
+    }
+
+    private @Nullable DebugSections searchSeparately(@Nullable Path path, Loader loader) {
+        String id = binary.buildId();
+        Trail.Use<DebugSections> byId = (file, found) -> {
+            Links.requireBuildId(file, String.valueOf(id));
+            return useDebugFile(file, found, loader);
+        };
+        DebugSections sections = trail.first(Part.DWARF, () -> places.forBuildId(id), byId);
+        if (sections == null && id != null && binary.format().equals(ObjectFile.MACH_O)) {
+            sections = trail.first(Part.DWARF, () -> places.forDsym(path), byId);
+        }
+        DebugLink link = sections == null ? readDebugLink() : null;
+        if (link != null) {
+            sections = trail.first(Part.DWARF, () -> places.forDebugLink(path, link.name()), (file, found) -> {
+                Links.requireLinked(file, binary, link);
+                return useDebugFile(file, found, loader);
+            });
+        }
+        return sections != null ? sections : download(places, trail, Part.DWARF, id, byId);
+    }
+
+    private @Nullable DebugLink readDebugLink() {
+        try {
+            return Links.debugLink(binary);
+        } catch (IOException e) {
+            trail.refuse(Part.DWARF, "the debug link of " + name, e);
+            return null;
+        }
+    }
+
+    private DebugSections useDebugFile(ObjectFile file, Path path, Loader loader) throws IOException {
+        if (!file.architecture().equals(binary.architecture())) {
+            throw new Mismatch("architecture", file.architecture(), binary.architecture());
+        }
+        List<SymbolSource> tables = file.readSymbols();
+        if (!file.has(DebugSection.INFO) && !file.has(DebugSection.LINE)) {
+            addSymbols(binary.isPlaced() ? tables : List.of(), path.toString());
+            throw new FormatException("it has no DWARF");
+        }
+        DebugSections sections = loadWithSupplement(file, path, loader);
+        addSymbols(tables, path.toString());
+        paths.add(path);
+        // Addresses that were made up for one file's sections mean nothing to the other's symbols.
+        layout = binary.isPlaced() ? binary : file;
+        return sections;
+    }
+
+    private DebugSections loadWithSupplement(ObjectFile file, @Nullable Path path, Loader loader) throws IOException {
+        SupplementLink link = Links.supplementLink(file);
+        DebugSections sections = loader.load(file, false);
+        if (link == null) {
+            return sections;
+        }
+        Trail.Use<DebugSections> use = (candidate, found) -> {
+            Links.requireSupplement(candidate, link);
+            return loader.load(candidate, true);
+        };
+        trail.forgetRefusals();
+        DebugSections shared =
+                trail.first(Part.SHARED_DWARF, () -> places.forSupplement(path, link.name(), link.id()), use);
+        shared = shared != null || link.isStandard()
+                ? shared
+                : download(places, trail, Part.SHARED_DWARF, link.id(), use);
+        if (shared != null) {
+            sections.supplementWith(shared);
+        } else {
+            miss = trail.miss("the names in the dwz file " + link.name() + " are missing");
+            advice.add("install the package that has " + link.name() + ", or pass its folder with --debug-dir");
+        }
+        return sections;
+    }
+
+    private void explainAbsence() {
+        miss = trail.miss("no debug information was found");
+        boolean isFindable = binary.buildId() != null || binary.section(".gnu_debuglink") != null;
+        if (binary.format().equals(ObjectFile.MACH_O)) {
+            advice.add("run dsymutil on the binary, or pass the folder that has its dSYM with --debug-dir");
+        } else if (binary.format().equals(ObjectFile.PE)) {
+            advice.add("build with DWARF (-gdwarf), since PDB files are not supported");
+        } else if (isFindable) {
+            advice.add("install the debug package (NAME-dbgsym on Debian and Ubuntu, NAME-debuginfo on Fedora),"
+                    + " pass the debug file's folder with --debug-dir, set DEBUGINFOD_URLS, or build with -g");
+        } else {
+            advice.add("build with -g; the file has no build id or debug link to find a debug file by");
+        }
+    }
+
+    /** The file whose sections the addresses refer to. */
+    public ObjectFile layout() {
+        return layout;
+    }
+
+    /** The least trusted first. */
+    public List<SymbolSource> symbols() {
+        return symbols;
+    }
+
+    /** Why there is no DWARF, or what the DWARF lacks. */
+    public @Nullable Miss miss() {
+        return miss;
+    }
+
+    public SplitFiles splitFiles() {
+        return new SplitFiles(places, List.copyOf(paths));
+    }
+
+    /** The account so far. Split units are searched for later, so they are not in it. */
+    public Account account() {
+        return new Account(
+                binary.format(), binary.architecture(), binary.buildId(), trail.attempts(), List.copyOf(advice));
+    }
+}

@@ -1,0 +1,132 @@
+package org.dwarfline.object;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Map;
+import org.dwarfline.bytes.ByteReader;
+import org.dwarfline.bytes.ByteSource;
+import org.dwarfline.bytes.FormatException;
+import org.dwarfline.bytes.Storage;
+import org.dwarfline.support.Unsigned;
+import org.jspecify.annotations.Nullable;
+
+/** A container of code and DWARF. Its headers are in memory; reading more needs its source to be open. */
+public abstract class ObjectFile {
+    public static final String ELF = "ELF";
+    public static final String MACH_O = "Mach-O";
+    public static final String PE = "PE";
+
+    private static final int LARGEST_TABLE = 1 << 30;
+
+    private final ByteSource source;
+    private final ByteOrder order;
+    private final int addressSize;
+
+    ObjectFile(ByteSource source, ByteOrder order, int addressSize) {
+        this.source = source;
+        this.order = order;
+        this.addressSize = addressSize;
+    }
+
+    /** Such as "ELF". */
+    public abstract String format();
+
+    /** As LLVM names it, such as "x86_64". */
+    public abstract String architecture();
+
+    /** The GNU build id, Mach-O UUID or CodeView GUID, in lower-case hexadecimal. */
+    public abstract @Nullable String buildId();
+
+    public abstract List<Section> sections();
+
+    public abstract List<Segment> segments();
+
+    /** Reads its symbol tables, the least trusted first. */
+    public abstract List<SymbolSource> readSymbols() throws IOException;
+
+    /** False if its code has no addresses yet, as in an object file, where every section starts at 0. */
+    public boolean isPlaced() {
+        return true;
+    }
+
+    /** What a Windows tool adds to a relative address; 0 for other formats. */
+    public long imageBase() {
+        return 0;
+    }
+
+    /**
+     * Applies relocations to loaded DWARF sections.
+     *
+     * @param pieces where each section, by its index, is in memory
+     */
+    void relocate(Map<Integer, Piece> pieces) throws IOException {}
+
+    /** A section in memory, which starts at {@code offset} among the sections of its name. */
+    record Piece(Storage bytes, long offset) {}
+
+    public final ByteOrder order() {
+        return order;
+    }
+
+    /** 4 or 8 bytes. */
+    public final int addressSize() {
+        return addressSize;
+    }
+
+    public final ByteSource source() {
+        return source;
+    }
+
+    /** The first section of that name that has bytes in this file. */
+    public final @Nullable Section section(String name) {
+        for (Section section : sections()) {
+            if (section.name().equals(name) && section.hasBytes()) {
+                return section;
+            }
+        }
+        return null;
+    }
+
+    public final boolean has(DebugSection kind) {
+        for (Section section : sections()) {
+            if (kind.isNamed(section.name(), "") && section.hasBytes()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public final ByteReader read(Section section) throws IOException {
+        return read(section.name(), section.offset(), section.hasBytes() ? section.size() : 0);
+    }
+
+    /** A part of the file, on the heap. */
+    final ByteReader read(String what, long offset, long size) throws IOException {
+        return read(source, order, what, offset, size);
+    }
+
+    static ByteReader read(ByteSource source, ByteOrder order, String what, long offset, long size) throws IOException {
+        return new ByteReader(readBytes(source, what, offset, size), order, what, 0);
+    }
+
+    static byte[] readBytes(ByteSource source, String what, long offset, long size) throws IOException {
+        requireInside(source, what, offset, size);
+        if (size > LARGEST_TABLE) {
+            throw new FormatException(what + ": " + size + " bytes exceed the limit of " + LARGEST_TABLE);
+        }
+        byte[] bytes = new byte[(int) size];
+        if (size > 0) {
+            source.read(offset, ByteBuffer.wrap(bytes));
+        }
+        return bytes;
+    }
+
+    static void requireInside(ByteSource source, String what, long offset, long size) throws FormatException {
+        if (size != 0 && !Unsigned.fits(offset, size, source.size())) {
+            throw new FormatException("the file is truncated: it ends at byte " + source.size() + ", before the end of "
+                    + what + " at byte " + Long.toUnsignedString(offset + size));
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package org.dwarfline.object;
+
+import java.util.List;
+import org.dwarfline.bytes.ByteReader;
+import org.dwarfline.bytes.FormatException;
+
+/** A symbol table that is in memory, and is parsed only if a look-up needs it. */
+public interface SymbolSource {
+    /**
+     * A symbol that names code.
+     *
+     * @param limit how far it may reach if it has no size
+     * @param name an offset into {@code names}, or {@link #NAMELESS}
+     * @param file the offset of its source file's name, or 0
+     */
+    record Entry(long start, long size, long limit, ByteReader names, long name, long file, boolean isData) {
+        /** A function that is known to start here, which only ends the label before it. */
+        static final long NAMELESS = -1;
+    }
+
+    /** Such as ".symtab". */
+    String name();
+
+    /** Adds the entries, in the table's order. One thread calls this, once. */
+    void collect(List<Entry> entries) throws FormatException;
+}
