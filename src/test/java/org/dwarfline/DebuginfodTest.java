@@ -106,12 +106,12 @@ class DebuginfodTest {
             port = free.getLocalPort();
         }
         Path log = folder.resolve("log");
-        Process server = new ProcessBuilder(Tools.words("debuginfod -vv -d :memory: -p " + port + " -F", served))
+        Process server = new ProcessBuilder(Tools.words("debuginfod -d :memory: -p " + port + " -F", served))
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
         try {
-            while (Files.readString(log).split("recorded buildid", -1).length <= 3) {
+            while (!isServed(url(port))) {
                 assertThat(server.isAlive()).as(Files.readString(log)).isTrue();
                 Thread.sleep(50);
             }
@@ -123,6 +123,19 @@ class DebuginfodTest {
         Tools.Result found = Tools.attempt(environment, "", Tools.words("debuginfod-find debuginfo abcdef01"));
         assertThat(Path.of(found.out().strip())).hasSameBinaryContentAs(copy);
         SameAnswers.as(whole, app, asking(url(port)));
+    }
+
+    /** Asks through a cache of its own, which may remember that the server had not scanned its folder yet. */
+    private boolean isServed(String url) throws IOException {
+        Map<String, String> variables = Map.of(
+                "DEBUGINFOD_CACHE_PATH",
+                Files.createTempDirectory(folder, "probe").toString());
+        try (Symbolizer probe = Symbolizer.builder()
+                .environment(variables)
+                .debuginfod(List.of(url))
+                .build()) {
+            return probe.open(app).account().advice().isEmpty();
+        }
     }
 
     @Test

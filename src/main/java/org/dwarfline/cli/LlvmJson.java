@@ -61,7 +61,9 @@ final class LlvmJson {
         if (request.hasAddress()) {
             json.writeStringField("Address", Unsigned.hex(request.address() + options.adjustment));
         }
-        boolean hasFrames = request.error() == null && request.hasAddress() && request.kind() == LlvmRequest.Kind.CODE;
+        boolean hasFrames = request.error() == null
+                && (request.hasAddress() || "".equals(request.word()))
+                && request.kind() == LlvmRequest.Kind.CODE;
         if (!hasFrames) {
             writeNoAnswer(request);
         }

@@ -87,10 +87,8 @@ final class LlvmSymbolizer implements Protocol<LlvmRequest> {
         }
         String module = options.file != null ? options.file : line.takeWord();
         if (line.isAtEnd()) {
-            String error =
-                    module.isEmpty() ? "no input filename has been specified" : "no module offset has been specified";
-            report(module.isEmpty() ? error : module + ": " + error);
-            return new LlvmRequest(kind, module, null, 0, "", error);
+            report(module.isEmpty() ? "a request names no file" : module + ": a request has no address");
+            return new LlvmRequest(kind, options.file == null ? module : "", null, 0, "", null);
         }
         Opened opened = modules.get(module);
         if (opened == null) {

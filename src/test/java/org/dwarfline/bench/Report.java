@@ -43,6 +43,7 @@ public final class Report {
         report.wholeProcesses();
         report.startUp();
         report.warmLookUps();
+ report.packagings();
         if (!report.quick) {
             String page = Files.readString(PAGE);
             Files.writeString(
@@ -106,6 +107,19 @@ public final class Report {
                 .orElseThrow();
         line("\nOne address in python takes %.1f times as long as a Java hello-world (%.0f ms)."
                 .formatted(1 / race.speedUp(), 1000 * median(race.theirs(), Run::seconds)));
+    }
+
+    private void packagings() throws IOException {
+        line("\n| debug information, 100,000 addresses | time, against the same program built whole |");
+        line("|---|--:|");
+        packaging("2,000 `.dwo` files", "dwo", "whole");
+        packaging("a `.dwp` of those", "dwp", "whole");
+        packaging("python after dwz", "dwz", "python");
+    }
+
+    private void packaging(String label, String name, String whole) throws IOException {
+        Race race = Race.run(Tools.words(OURS, corpus.resolve(whole)), Tools.words(OURS, corpus.resolve(name)), corpus.resolve(whole + ".100000"), 7).orElseThrow();
+        line("| %s | %.2fx |".formatted(label, race.speedUp()));
     }
 
     private void warmLookUps() throws RunnerException {

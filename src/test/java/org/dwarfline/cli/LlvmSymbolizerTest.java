@@ -132,6 +132,8 @@ class LlvmSymbolizerTest {
                 nowhere 0x10
                 CODE '%1$s' 0x%3$x
                 %2$s junk
+
+                %2$s
                 DATA %2$s 0
                 """.formatted(spaced, demo.path(), demo.symbol("restart").start());
         assertSameAsLlvm(input, flags);

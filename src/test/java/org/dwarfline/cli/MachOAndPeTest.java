@@ -133,9 +133,13 @@ class MachOAndPeTest {
                 "-o",
                 app);
         long[] addresses = instructions(app, "");
-        assertSameAsLlvm(addresses, "", app);
+        // LLVM puts the symbol, with its underscore, in place of DWARF's name.
+        String names = prefix.isEmpty() ? "" : "-f=short ";
+        assertSameAsLlvm(addresses, names, app);
         assertSameAsLlvm(
-                LongStream.of(addresses).map(address -> address - imageBase).toArray(), "--relative-address", app);
+                LongStream.of(addresses).map(address -> address - imageBase).toArray(),
+                names + "--relative-address",
+                app);
         assertPureJavaHasLines(app, addresses);
 
         Tools.run("llvm-objcopy-19 --only-keep-debug", app, app + ".debug");
