@@ -109,6 +109,9 @@ DWARFLINE_API int dwarfline_entry_sibling(dwarfline_dwarf *dwarf, dwarfline_entr
 /* The entry's address ranges, two words each: start and exclusive end. */
 DWARFLINE_API int dwarfline_entry_ranges(dwarfline_dwarf *dwarf, uint64_t id, dwarfline_words *ranges);
 
+/* The size in bytes of a variable's type; DWARFLINE_NONE if it is not known. */
+DWARFLINE_API int dwarfline_entry_size(dwarfline_dwarf *dwarf, uint64_t id, uint64_t *size);
+
 /* What the word that stands for an attribute's value holds. */
 enum {
     DWARFLINE_UNREADABLE, /* nothing: the value is damaged, or is in a section that was not given */

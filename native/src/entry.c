@@ -109,3 +109,14 @@ int dwarfline_entry_ranges(dwarfline_dwarf *dwarf, uint64_t id, dwarfline_words 
         return DWARFLINE_ERROR;
     return publish_words(dwarf, ranges);
 }
+
+int dwarfline_entry_size(dwarfline_dwarf *dwarf, uint64_t id, uint64_t *size) {
+    ENTER(dwarf);
+    Dwarf_Die die, type;
+    Dwarf_Attribute attribute;
+    if (find_entry(dwarf, id, &die) == DWARFLINE_ERROR)
+        return DWARFLINE_ERROR;
+    bool known = dwarf_attr_integrate(&die, DW_AT_type, &attribute) && dwarf_formref_die(&attribute, &type) &&
+                 dwarf_aggregate_size(&type, size) == 0;
+    return known ? DWARFLINE_OK : DWARFLINE_NONE;
+}

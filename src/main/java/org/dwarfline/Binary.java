@@ -3,21 +3,32 @@ package org.dwarfline;
 import java.io.IOException;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.dwarfline.locate.DebugFiles;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import org.dwarfline.bytes.FileSource;
+import org.dwarfline.index.IndexFiles;
+import org.dwarfline.index.IndexWriter;
 import org.dwarfline.model.Account;
+import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
+import org.dwarfline.model.FunctionMatch;
+import org.dwarfline.model.LineMatch;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
+import org.dwarfline.model.SavedIndex;
 import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.Variable;
 import org.dwarfline.object.Section;
 import org.dwarfline.support.AddressOrder;
 import org.dwarfline.support.Cleanup;
 import org.dwarfline.support.LongList;
 import org.dwarfline.support.Parallel;
 import org.dwarfline.support.Unsigned;
+import org.dwarfline.table.Answers;
 import org.dwarfline.table.Resolver;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +36,7 @@ import org.jspecify.annotations.Nullable;
  * A program or library that {@link Symbolizer} has opened. Any number of threads may use it.
  *
  * <p>Addresses are link-time addresses, as {@code nm} and {@code objdump} show them, and are unsigned. In a file
- * that is not linked they are offsets in .text, or in its only code section. The file is
- * not read again after opening, so it may be changed or deleted.
+ * that is not linked they are offsets in .text, or in its only code section.
  */
 public final class Binary implements AutoCloseable {
     private static final Resolution SECTION_NEEDED = new Resolution(
@@ -35,13 +45,12 @@ public final class Binary implements AutoCloseable {
     private final String name;
     private final Layout layout;
     private final Cleaner.Cleanable cleanup;
-    private volatile @Nullable Resolver resolver;
+    private volatile @Nullable Answers answers;
 
-    Binary(String name, DebugFiles files, @Nullable String nativeProblem) throws IOException {
+    Binary(String name, Answers opened) {
         this.name = name;
-        Resolver opened = new Resolver(files, nativeProblem);
-        layout = new Layout(files.layout());
-        resolver = opened;
+        layout = new Layout(opened.outline());
+        answers = opened;
         cleanup = Cleanup.register(this, opened::close);
     }
 
@@ -60,6 +69,12 @@ public final class Binary implements AutoCloseable {
         return found == null ? unlessClosed(Resolver.OUTSIDE_CODE) : resolve(found, offset);
     }
 
+    /** The same for an address that this binary gave. */
+    public Resolution resolve(Address address) {
+        String section = address.section();
+        return section == null ? resolve(address.value()) : resolve(section, address.value());
+    }
+
     private Resolution resolve(Section section, long offset) {
         if (!section.isCode() || !Unsigned.less(offset, section.size())) {
             return unlessClosed(Resolver.OUTSIDE_CODE);
@@ -70,28 +85,28 @@ public final class Binary implements AutoCloseable {
 
     private Resolution resolvePlaced(long address) {
         try {
-            return resolver().resolve(address);
+            return answers().resolve(address);
         } finally {
             Reference.reachabilityFence(this);
         }
     }
 
     private Resolution unlessClosed(Resolution answer) {
-        resolver();
+        answers();
         return answer;
     }
 
     /** The answers for many addresses, in their order, found in parallel. */
     public List<Resolution> resolve(long[] addresses) {
-        Resolution[] answers = new Resolution[addresses.length];
+        Resolution[] results = new Resolution[addresses.length];
         AddressOrder order = new AddressOrder(LongList.of(addresses));
         Parallel.forEach(order.sliceCount(), slice -> {
             for (int rank = order.sliceStart(slice); rank < order.sliceStart(slice + 1); rank++) {
                 int index = order.indexAt(rank);
-                answers[index] = resolve(addresses[index]);
+                results[index] = resolve(addresses[index]);
             }
         });
-        return List.of(answers);
+        return List.of(results);
     }
 
     /** The file, line and column of an address, from the line table alone. */
@@ -112,20 +127,106 @@ public final class Binary implements AutoCloseable {
     }
 
     private Optional<SourceLocation> locatePlaced(long address) {
+        return ask(open -> Optional.ofNullable(open.locate(address)));
+    }
+
+    /** The global or static variable that holds an address. The first call reads all units. */
+    public Optional<Variable> variableAt(long address) {
+        return ask(open -> Optional.ofNullable(layout.isPlaced() ? open.variableAt(address) : null));
+    }
+
+    /** The same for an offset in a section. In a file that is not linked, the variable's start is an offset too. */
+    public Optional<Variable> variableAt(String section, long offset) {
+        Section found = layout.section(section);
+        boolean isInside = found != null && Unsigned.less(offset, found.size());
+        return ask(open -> Optional.ofNullable(
+                        found != null && isInside ? open.variableAt(found.address() + offset) : null))
+                .map(held -> new Variable(
+                        held.linkageName(), layout.shown(held.start()).value(), held.size(), held.declaration()));
+    }
+
+    /** Where the symbols with this linkage name start. There may be several if they are static. */
+    public List<Address> addressesOfSymbol(String symbol) {
+        return ask(open -> open.symbolsNamed(symbol)).stream()
+                .map(extent -> layout.shown(extent.start()))
+                .toList();
+    }
+
+    /**
+     * Where a debugger would stop for a line. The first call reads all units.
+     *
+     * @param file whole trailing components of the path, such as "net/socket.c"
+     * @throws IOException if only an index is at hand
+     */
+    public LineMatch addressesOf(String file, int line) throws IOException {
+        if (line < 1) {
+            throw new IllegalArgumentException("lines count from 1, so there is no line " + line);
+        }
+        return askDwarf(dwarf -> dwarf.lines().find(file, line, layout::shown));
+    }
+
+    /**
+     * The functions with this plain, qualified or linkage name, with all their code. The first call reads all units.
+     *
+     * @throws IOException if only an index is at hand
+     */
+    public List<FunctionMatch> functionsNamed(String function) throws IOException {
+        return askDwarf(dwarf -> dwarf.functions().find(function, layout::shown));
+    }
+
+    /** Saves this binary's answers in one file, which can then be opened in its place. It replaces only an index. */
+    public SavedIndex saveIndex(Path file) throws IOException {
+        return saveIndex(file, done -> {});
+    }
+
+    /** The same, telling the part that is done, from 0 to 1, on any thread. */
+    public SavedIndex saveIndex(Path file, DoubleConsumer progress) throws IOException {
+        IndexFiles.requireReplaceable(file);
+        return write(askDwarf(dwarf -> new IndexWriter(dwarf, progress)), file);
+    }
+
+    /** Saves the index in a build-id tree, where every symbolizer with that debug directory finds it. */
+    public SavedIndex storeIndex(Path directory) throws IOException {
+        return storeIndex(directory, done -> {});
+    }
+
+    /** The same, telling the part that is done, from 0 to 1, on any thread. */
+    public SavedIndex storeIndex(Path directory, DoubleConsumer progress) throws IOException {
+        String id = layout.outline().buildId();
+        if (id == null) {
+            throw new IOException(name + ": it has no build id to be stored under; save its index as one file");
+        }
+        IndexWriter index = askDwarf(dwarf -> new IndexWriter(dwarf, progress));
+        return write(index, IndexFiles.placeIn(directory, id, index.lack() == null));
+    }
+
+    private SavedIndex write(IndexWriter index, Path file) throws IOException {
         try {
-            return Optional.ofNullable(resolver().locate(address));
+            IndexFiles.write(index, file);
+            return new SavedIndex(file, index.lack());
         } finally {
             Reference.reachabilityFence(this);
         }
     }
 
+    /** Whether it answers from DWARF or an index, and not from symbols alone. */
+    public boolean hasDebugInformation() {
+        return !(answers() instanceof Resolver resolver) || resolver.hasDwarf();
+    }
+
+    /** Whether it answers from an index, which needs the native library only to demangle. */
+    public boolean isIndexed() {
+        return !(answers() instanceof Resolver);
+    }
+
+    /** Whether a loader may put it at any address. */
+    public boolean isPositionIndependent() {
+        return layout.outline().isPositionIndependent();
+    }
+
     /** What the file is, where its debug information came from, and every place that was tried. */
     public Account account() {
-        try {
-            return resolver().account();
-        } finally {
-            Reference.reachabilityFence(this);
-        }
+        return ask(Answers::account);
     }
 
     /** The link-time address of a byte of the file, which is what perf records; empty if it is not loaded. */
@@ -139,24 +240,43 @@ public final class Binary implements AutoCloseable {
 
     /** The size of the binary's addresses: 4 or 8 bytes. */
     public int addressSize() {
-        return layout.addressSize();
+        return layout.outline().addressSize();
     }
 
     /** What to add to a Windows relative address (RVA) before resolving it; 0 for other formats. */
     public long imageBase() {
-        return layout.imageBase();
+        return layout.outline().imageBase();
     }
 
     boolean isClosed() {
-        return resolver == null;
+        return answers == null;
     }
 
-    private Resolver resolver() {
-        Resolver open = resolver;
+    private Answers answers() {
+        Answers open = answers;
         if (open == null) {
             throw new IllegalStateException(name + " is closed");
         }
         return open;
+    }
+
+    /** Keeps this reachable during the call, so that the cleaner does not close what it is using. */
+    private <T> T ask(Function<Answers, T> question) {
+        try {
+            return question.apply(answers());
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    private <T> T askDwarf(Function<Resolver, T> question) throws IOException {
+        try {
+            return question.apply(answers().dwarf());
+        } catch (IOException e) {
+            throw FileSource.failure(name, e);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     /**
@@ -165,7 +285,7 @@ public final class Binary implements AutoCloseable {
      */
     @Override
     public void close() {
-        resolver = null;
+        answers = null;
         cleanup.clean();
     }
 

@@ -4,31 +4,36 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Resolution;
-import org.dwarfline.object.ObjectFile;
+import org.dwarfline.object.Outline;
 import org.dwarfline.object.Section;
 import org.dwarfline.object.Segment;
 import org.jspecify.annotations.Nullable;
 
 /** A binary's sections and segments, which turn a user's offsets into the addresses that its tables use. */
 final class Layout {
+    private final Outline outline;
+    private final NavigableMap<Long, Section> byAddress = new TreeMap<>();
     private final boolean placed;
-    private final int addressSize;
-    private final long imageBase;
-    private final List<Segment> segments;
+
     private final Map<String, Section> sections = new HashMap<>();
     private final @Nullable Section mainSection;
 
-    Layout(ObjectFile file) {
+    Layout(Outline file) {
+        outline = file;
         placed = file.isPlaced();
-        addressSize = file.addressSize();
-        imageBase = file.imageBase();
-        segments = file.segments();
+
         List<Section> code = new ArrayList<>();
         for (Section section : file.sections()) {
             sections.putIfAbsent(section.name(), section);
+            if (!placed && section.address() != 0) {
+                byAddress.put(section.address(), section);
+            }
             if (section.isCode() && section.size() != 0) {
                 code.add(section);
             }
@@ -41,12 +46,16 @@ final class Layout {
         return placed;
     }
 
-    int addressSize() {
-        return addressSize;
+    Outline outline() {
+        return outline;
     }
 
-    long imageBase() {
-        return imageBase;
+    /** An address of the tables, as the user knows it. */
+    Address shown(long address) {
+        Map.Entry<Long, Section> holder = placed ? null : byAddress.floorEntry(address);
+        return holder == null
+                ? new Address(address, null)
+                : new Address(address - holder.getKey(), holder.getValue().name());
     }
 
     @Nullable
@@ -61,7 +70,7 @@ final class Layout {
     }
 
     OptionalLong addressOfFileOffset(long offset) {
-        for (Segment segment : segments) {
+        for (Segment segment : outline.segments()) {
             if (segment.holdsOffset(offset)) {
                 return OptionalLong.of(segment.address() + (offset - segment.offset()));
             }

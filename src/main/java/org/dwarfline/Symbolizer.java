@@ -14,16 +14,12 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import org.dwarfline.bytes.ByteSource;
+import java.util.function.Consumer;
 import org.dwarfline.bytes.FileIdentity;
 import org.dwarfline.bytes.FileSource;
-import org.dwarfline.locate.DebugFiles;
 import org.dwarfline.locate.Debuginfod;
 import org.dwarfline.locate.Places;
 import org.dwarfline.model.DownloadListener;
-import org.dwarfline.object.Formats;
-import org.dwarfline.object.ObjectFile;
-import org.dwarfline.shim.Shim;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +42,7 @@ public final class Symbolizer implements AutoCloseable {
         private @Nullable Path dwp;
         private @Nullable List<String> servers;
         private @Nullable DownloadListener listener;
+        private @Nullable Consumer<String> warnings;
         private boolean pureJava;
 
         private Builder() {}
@@ -85,6 +82,12 @@ public final class Symbolizer implements AutoCloseable {
             return this;
         }
 
+        /** Hears of problems that were worked around, such as a damaged index. By default they go to the system logger. */
+        public Builder warnings(Consumer<String> listenerForWarnings) {
+            warnings = listenerForWarnings;
+            return this;
+        }
+
         private Places places() {
             List<Path> directories = new ArrayList<>(debugDirectories);
             directories.addAll(Places.directoriesIn(environment));
@@ -115,8 +118,7 @@ public final class Symbolizer implements AutoCloseable {
         Binary binary;
     }
 
-    private final boolean pureJava;
-    private final Places places;
+    private final Opener opener;
     /** By real path and architecture. */
     private final ConcurrentMap<List<Object>, Slot> slots = new ConcurrentHashMap<>();
     /** Weak, so that an image or a replaced file is freed when its last user lets go of it. */
@@ -125,8 +127,12 @@ public final class Symbolizer implements AutoCloseable {
     private volatile boolean closed;
 
     private Symbolizer(Builder builder) {
-        pureJava = builder.pureJava;
-        places = builder.places();
+        Consumer<String> warnings = builder.warnings;
+        opener = new Opener(builder.places(), builder.pureJava, warnings != null ? warnings : Symbolizer::log);
+    }
+
+    private static void log(String warning) {
+        System.getLogger("org.dwarfline").log(System.Logger.Level.WARNING, warning);
     }
 
     public static Symbolizer create() {
@@ -139,7 +145,7 @@ public final class Symbolizer implements AutoCloseable {
 
     /** Why answers come from pure Java, in one line; empty if the native library is in use. */
     public Optional<String> nativeProblem() {
-        return Optional.ofNullable(pureJava ? "pure Java was asked for" : Shim.problem());
+        return Optional.ofNullable(opener.nativeProblem());
     }
 
     /**
@@ -157,7 +163,7 @@ public final class Symbolizer implements AutoCloseable {
     }
 
     /**
-     * Opens the debug file with this build id, with no need of the binary.
+     * Opens the index or debug file with this build id, with no need of the binary.
      *
      * @throws IOException if the id is not hexadecimal, or no such file is found
      */
@@ -168,7 +174,7 @@ public final class Symbolizer implements AutoCloseable {
             if (id.isEmpty() || id.length() % 2 != 0 || !id.chars().allMatch(HexFormat::isHexDigit)) {
                 throw new IOException("not an even number of hexadecimal digits");
             }
-            return openFile(DebugFiles.withBuildId(places, id), null);
+            return openFile(opener.withBuildId(id), null);
         } catch (IOException e) {
             throw FileSource.failure("build id " + buildId, e);
         }
@@ -185,9 +191,7 @@ public final class Symbolizer implements AutoCloseable {
             synchronized (slot) {
                 Binary binary = slot.binary;
                 if (binary == null || binary.isClosed() || !identity.equals(slot.identity)) {
-                    try (FileSource source = new FileSource(path)) {
-                        binary = read(path.toString(), Formats.open(source, architecture), path);
-                    }
+                    binary = track(new Binary(path.toString(), opener.open(path, architecture)));
                     slot.identity = identity;
                     slot.binary = binary;
                 }
@@ -208,15 +212,13 @@ public final class Symbolizer implements AutoCloseable {
     public Binary open(String name, ByteBuffer image) throws IOException {
         requireOpen();
         try {
-            return read(name, Formats.open(ByteSource.of(image), null), null);
+            return track(new Binary(name, opener.open(name, image)));
         } catch (IOException e) {
             throw FileSource.failure(name, e);
         }
     }
 
-    private Binary read(String name, ObjectFile file, @Nullable Path path) throws IOException {
-        Binary binary = new Binary(
-                name, new DebugFiles(places, file, name, path), nativeProblem().orElse(null));
+    private Binary track(Binary binary) {
         synchronized (opened) {
             if (closed) {
                 binary.close();

@@ -169,6 +169,7 @@ class DebuginfodTest {
         assertMisses(serve(file, file.length + 100), "debuginfo: ");
         assertMisses(serve(Fixture.demo().bytes(), 0), "not abcdef01");
         assertMisses(serve(new byte[] {'<', 'h', '1', '>'}, 0), "not recognized");
+        assertMisses(serve(Files.readAllBytes(app), 0), "it has no DWARF");
         environment.put("DEBUGINFOD_MAXSIZE", "1000");
         assertMisses(serve(file, 0), "DEBUGINFOD_MAXSIZE");
     }
@@ -197,5 +198,16 @@ class DebuginfodTest {
         assertThat(requests.get(0).getRequestURI()).hasPath("/buildid/abcdef01/debuginfo");
         assertThat(requests.get(0).getRequestHeaders().getFirst("X-Team")).isEqualTo("tracing");
         assertThat(progress).endsWith(0L);
+    }
+
+    @Test
+    void aPasswordIsSentAndNeverShown() throws IOException {
+        Binary binary = asking(serve(whole.bytes(), 0).replace("//", "//Aladdin:open%20sesame@"))
+                .build()
+                .open(app);
+        // The example of RFC 7617.
+        assertThat(requests.get(0).getRequestHeaders().getFirst("Authorization"))
+                .isEqualTo("Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==");
+        assertThat(binary.account().toString()).doesNotContain("sesame");
     }
 }

@@ -15,6 +15,7 @@ class LayeringTest {
     private static final List<String> TOP_DOWN = Stream.of(
                     ".cli",
                     "",
+                    ".index",
                     ".table",
                     ".dwarf",
                     ".locate",

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.dwarfline.dwarf.DwTag;
@@ -189,5 +190,32 @@ class SeparateFilesTest {
         var location = Symbolizer.create().open(libc.path()).resolve(address).location();
         assertThat(location.file() + ":" + location.line() + ":" + location.column())
                 .isEqualTo(expected.strip());
+    }
+
+    @Test
+    void anAbsoluteLinkStaysInTheSysroot() throws IOException {
+        strip(whole, "root/opt/symbols");
+        Path tree = Files.createDirectories(folder.resolve("root/usr/lib/debug/.build-id/ab"));
+        Files.createSymbolicLink(tree.resolve("cdef01.debug"), Path.of("/opt/symbols"));
+        SameAnswers.as(whole, app, searching());
+    }
+
+    @Test
+    void anIncompleteOrUnreadableSourceDoesNotHideASoundOne() throws IOException {
+        Path debug = strip(whole, "root/bin/app.debug");
+        Tools.run("objcopy --remove-section=.debug_line --add-gnu-debuglink", debug, whole.path(), app);
+        byte[] zeroed = Files.readAllBytes(debug);
+        int info = (int) new Fixture(debug).section(".debug_info").offset();
+        Arrays.fill(
+                zeroed,
+                info,
+                info + (int) new Fixture(debug).section(".debug_info").span().size(),
+                (byte) 0);
+        Files.write(
+                Files.createDirectories(folder.resolve("given/.build-id/ab")).resolve("cdef01.debug"), zeroed);
+        Binary binary = searching().build().open(app);
+        assertThat(binary.account().sourcesOf(Account.Part.DWARF)).containsExactly(debug.toString());
+        assertThat(binary.resolve(main))
+                .isEqualTo(Symbolizer.create().open(whole.path()).resolve(main));
     }
 }

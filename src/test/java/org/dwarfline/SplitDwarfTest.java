@@ -52,7 +52,9 @@ class SplitDwarfTest {
         if (packer != null) {
             Path alone = Files.move(moved.resolve("bin/app"), folder.resolve("app"));
             Tools.run(packer + " -o", alone + ".dwp", moved.resolve("obj/shapes.dwo"), moved.resolve("obj/other.dwo"));
+            Tools.run(packer + " -o", folder.resolve("stale"), moved.resolve("obj/shapes.dwo"));
             Tools.run("rm -r", moved);
+            SameAnswers.as(whole, alone, Symbolizer.builder().dwp(folder.resolve("stale")));
             SameAnswers.as(whole, alone, Symbolizer.builder());
             Path renamed = Files.move(Path.of(alone + ".dwp"), folder.resolve("package"));
             SameAnswers.as(whole, alone, Symbolizer.builder().dwp(renamed));

@@ -163,4 +163,12 @@ class UnlinkedFilesTest {
         ByteBuffer image = ByteBuffer.wrap(HexFormat.of().parseHex(start));
         assertThatIOException().isThrownBy(() -> symbolizer.open("file", image)).withMessageContaining(name);
     }
+
+    @Test
+    void compactRelocationsAreAnError() {
+        Fixture fixture = Fixture.compile("clang-19 -g -Wa,--crel,--allow-experimental-crel -c testdata/demo/demo.c");
+        assertThatIOException()
+                .isThrownBy(() -> symbolizer.open(fixture.path()))
+                .withMessageContaining("CREL");
+    }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.dwarfline.Binary;
+import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** GNU addr2line's flags, input and output. */
 final class Addr2line implements Protocol<Addr2line.Query> {
     private static final String HELP = """
-            Usage: dwarfline addr2line [OPTIONS] [ADDRESS...]
+            Usage: dwarfline addr2line [OPTIONS] [ADDRESS | SYMBOL[+OFFSET]]...
             Turns hexadecimal addresses, from the arguments or else from standard input, into files and lines.
 
               -e, --exe=FILE          the program or library (default a.out)
@@ -27,7 +28,8 @@ final class Addr2line implements Protocol<Addr2line.Query> {
               -b, --target=NAME       mach-o-ARCH picks from a universal file; any other file says what it is
             """;
 
-    record Query(@Nullable Binary binary, long address) implements Protocol.Request {}
+    record Query(
+            @Nullable Binary binary, long address, @Nullable String section) implements Protocol.Request {}
 
     private final Binary binary;
     private final @Nullable String section;
@@ -105,11 +107,26 @@ final class Addr2line implements Protocol<Addr2line.Query> {
 
     @Override
     public Query parse(Line line) {
-        // Clients end each request with a word such as "," and wait for the unknown answer to address 0.
         if (!line.takeNumber(16)) {
-            return new Query(null, 0);
+            return parseSymbol(line.takeRest());
         }
-        return new Query(binary, binary.addressSize() == 4 ? line.number() & 0xffffffffL : line.number());
+        return new Query(binary, binary.addressSize() == 4 ? line.number() & 0xffffffffL : line.number(), section);
+    }
+
+    /** SYMBOL or SYMBOL+OFFSET, where the offset is written as in C and may end in the kernel's "/SIZE". */
+    private Query parseSymbol(String request) {
+        int plus = request.lastIndexOf('+');
+        String name = (plus < 0 ? request : request.substring(0, plus)).strip();
+        Line offset = Line.of(plus < 0 ? "0" : request.substring(plus + 1).split("/", -1)[0]);
+        // Clients end each request with a word such as "," and wait for the unknown answer to address 0.
+        boolean mayBeSymbol = !name.isEmpty() && !name.equals(",") && offset.takeNumber(10);
+        List<Address> starts = mayBeSymbol ? binary.addressesOfSymbol(name) : List.of();
+        return starts.size() != 1
+                ? new Query(null, 0, null)
+                : new Query(
+                        binary,
+                        starts.get(0).value() + offset.number(),
+                        starts.get(0).section());
     }
 
     @Override
@@ -120,8 +137,7 @@ final class Addr2line implements Protocol<Addr2line.Query> {
         }
         List<Frame> frames = query.binary() == null
                 ? List.of()
-                : (section == null ? binary.resolve(query.address()) : binary.resolve(section, query.address()))
-                        .frames();
+                : binary.resolve(new Address(query.address(), query.section())).frames();
         if (frames.isEmpty()) {
             out.ascii(!showsFunctions ? "??:0\n" : pretty ? "?? ??:0\n" : "??\n??:0\n");
             return;

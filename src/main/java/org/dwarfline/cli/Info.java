@@ -50,9 +50,9 @@ final class Info {
         field("build id", List.of(Objects.requireNonNullElse(account.buildId(), "none")));
         for (Part part : Part.values()) {
             List<String> sources = account.sourcesOf(part);
-            boolean isExpected = part == Part.SYMBOLS
-                    || part == Part.DWARF
-                    || account.attempts().stream().anyMatch(attempt -> attempt.part() == part);
+            boolean isExpected =
+                    (account.sourcesOf(Part.INDEX).isEmpty() && (part == Part.SYMBOLS || part == Part.DWARF))
+                            || account.attempts().stream().anyMatch(attempt -> attempt.part() == part);
             field(label(part), sources.isEmpty() && isExpected ? List.of("not found") : sources);
         }
         field(
@@ -71,6 +71,7 @@ final class Info {
 
     private static String label(Part part) {
         return switch (part) {
+            case INDEX -> "index";
             case SYMBOLS -> "symbols";
             case DWARF -> "DWARF";
             case SHARED_DWARF -> "dwz file";

@@ -51,6 +51,13 @@ final class Line {
         return true;
     }
 
+    /** All that is left, without the spaces at its end. */
+    String takeRest() {
+        String rest = new String(bytes, position, end - position, StandardCharsets.UTF_8);
+        position = end;
+        return rest.strip();
+    }
+
     /** The next word, which may be in single or double quotes. */
     String takeWord() {
         byte quote = isAtEnd() ? 0 : bytes[position];

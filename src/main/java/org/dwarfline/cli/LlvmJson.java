@@ -11,6 +11,7 @@ import java.util.function.Function;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;
+import org.dwarfline.model.Variable;
 import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,7 @@ final class LlvmJson {
                 && (request.hasAddress() || "".equals(request.word()))
                 && request.kind() == LlvmRequest.Kind.CODE;
         if (!hasFrames) {
-            writeNoAnswer(request);
+            writeOtherThanFrames(request);
         }
         json.writeStringField("ModuleName", request.module());
         String word = request.word();
@@ -82,16 +83,23 @@ final class LlvmJson {
         json.writeEndObject();
     }
 
-    private void writeNoAnswer(LlvmRequest request) throws IOException {
+    private void writeOtherThanFrames(LlvmRequest request) throws IOException {
         if (request.error() != null) {
             json.writeObjectFieldStart("Error");
             json.writeStringField("Message", request.error());
             json.writeEndObject();
         } else if (request.kind() == LlvmRequest.Kind.DATA) {
             json.writeObjectFieldStart("Data");
-            json.writeStringField("Name", "");
-            json.writeStringField("Size", "0x0");
-            json.writeStringField("Start", "0x0");
+            Variable variable = request.variable();
+            json.writeStringField(
+                    "Name",
+                    variable == null
+                            ? ""
+                            : options.demangles
+                                    ? variable.name()
+                                    : variable.linkageName().toString());
+            json.writeStringField("Size", Unsigned.hex(variable == null ? 0 : variable.size()));
+            json.writeStringField("Start", Unsigned.hex(variable == null ? 0 : variable.start()));
             json.writeEndObject();
         } else {
             json.writeArrayFieldStart(request.kind() == LlvmRequest.Kind.FRAME ? "Frame" : "Loc");

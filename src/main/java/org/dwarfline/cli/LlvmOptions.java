@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class LlvmOptions {
     static final String HELP = """
             Usage: dwarfline llvm-symbolizer [OPTIONS] [REQUEST...]
-            Answers requests, from the arguments or else from standard input. A request is [CODE] [FILE] ADDRESS,
+            Answers requests, from the arguments or else from standard input. A request is [CODE|DATA] [FILE] ADDRESS,
             with no FILE if --obj is given. An address without 0x is decimal.
 
               -e, --obj=FILE          the program or library

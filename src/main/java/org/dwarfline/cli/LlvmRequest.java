@@ -1,6 +1,7 @@
 package org.dwarfline.cli;
 
 import org.dwarfline.Binary;
+import org.dwarfline.model.Variable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ record LlvmRequest(
         long address,
         @Nullable String word,
         @Nullable String error) implements Protocol.Request {
-    /** Only code is looked up. The others get their unknown answers, since a client waits for one. */
+    /** A stack frame's variables are not looked up. That request gets its unknown answer, since a client waits for one. */
     enum Kind {
         CODE,
         DATA,
@@ -26,5 +27,10 @@ record LlvmRequest(
 
     boolean hasAddress() {
         return word == null;
+    }
+
+    @Nullable
+    Variable variable() {
+        return binary == null ? null : binary.variableAt(address).orElse(null);
     }
 }

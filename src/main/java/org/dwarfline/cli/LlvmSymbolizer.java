@@ -98,7 +98,7 @@ final class LlvmSymbolizer implements Protocol<LlvmRequest> {
         if (!line.takeNumber(10)) {
             return new LlvmRequest(kind, module, null, 0, line.takeWord(), opened.error());
         }
-        Binary binary = kind == Kind.CODE ? opened.binary() : null;
+        Binary binary = opened.binary();
         return new LlvmRequest(kind, module, binary, line.number() - options.adjustment, null, opened.error());
     }
 
@@ -123,7 +123,7 @@ final class LlvmSymbolizer implements Protocol<LlvmRequest> {
 
     private List<Frame> frames(LlvmRequest request) {
         Binary binary = request.binary();
-        List<Frame> frames = binary == null
+        List<Frame> frames = binary == null || request.kind() != Kind.CODE
                 ? UNKNOWN
                 : binary.resolve(request.address() + (options.addsImageBase ? binary.imageBase() : 0))
                         .frames();

@@ -4,6 +4,8 @@ import java.util.List;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;
+import org.dwarfline.model.Variable;
+import org.jspecify.annotations.Nullable;
 
 /** llvm-symbolizer's LLVM and GNU output styles. */
 final class LlvmText {
@@ -18,7 +20,7 @@ final class LlvmText {
             out.ascii(options.pretty ? ": " : "\n");
         }
         switch (request.kind()) {
-            case DATA -> out.ascii("??\n0 0\n??:?\n");
+            case DATA -> writeVariable(options, request.variable(), out);
             case FRAME -> out.ascii("??\n");
             case CODE -> {
                 for (int i = 0; i < frames.size(); i++) {
@@ -29,6 +31,18 @@ final class LlvmText {
         if (options.style == LlvmOptions.Style.LLVM) {
             out.write('\n');
         }
+    }
+
+    private static void writeVariable(LlvmOptions options, @Nullable Variable variable, Output out) {
+        if (variable == null) {
+            out.ascii("??\n0 0\n??:?\n");
+            return;
+        }
+        out.text(options.demangles ? variable.linkageName().demangled() : variable.linkageName());
+        out.ascii("\n" + Long.toUnsignedString(variable.start()) + " " + Long.toUnsignedString(variable.size()) + "\n");
+        SourceLocation declaration = variable.declaration();
+        out.path(declaration == null ? UNKNOWN : declaration.path(), options.baseNames);
+        out.ascii(declaration == null ? ":?\n" : ":" + declaration.line() + "\n");
     }
 
     private static void writeFrame(LlvmOptions options, Frame frame, boolean isCaller, Output out) {

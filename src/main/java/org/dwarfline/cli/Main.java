@@ -6,9 +6,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.Objects;
-import org.dwarfline.Symbolizer;
+import org.dwarfline.shim.Shim;
 import org.dwarfline.support.Parallel;
 
 /** Picks the command, and turns its failure into one line and an exit status. */
@@ -24,6 +23,8 @@ public final class Main {
 
               addr2line         takes GNU addr2line's flags, and gives its output
               llvm-symbolizer   takes llvm-symbolizer's flags, and gives its output
+              find              finds the addresses of source lines and of functions
+              index             saves a file's answers, so that its DWARF is read only once
               info              shows what debug information a file has, and where it was looked for
 
             Run 'dwarfline COMMAND --help' for a command's flags.
@@ -33,7 +34,7 @@ public final class Main {
     private static final class NativeWarmUp implements Runnable {
         @Override
         public void run() {
-            Symbolizer.builder().environment(Map.of()).build().nativeProblem();
+            Shim.problem();
         }
     }
 
@@ -60,6 +61,10 @@ public final class Main {
             switch (args[0]) {
                 case "addr2line" -> Addr2line.run(rest, console);
                 case "llvm-symbolizer" -> LlvmSymbolizer.run(rest, console);
+                case "find" -> Find.run(rest, console);
+                case "index" -> {
+                    return Index.run(rest, console) ? 0 : FAILED;
+                }
                 case "info" -> Info.run(rest, console);
                 case "-h", "--help", "help" -> console.print(HELP);
                 case "-v", "--version" -> console.print(version());

@@ -24,7 +24,7 @@ final class Session {
 
     private final Console console;
     private final Symbolizer symbolizer;
-    private boolean hasOpenedOne;
+    private boolean hasSaidPureJava;
 
     static Flags flags() {
         return new Flags()
@@ -57,7 +57,9 @@ final class Session {
                 default -> {}
             }
         }
-        symbolizer = builder.downloadListener(new DownloadProgress(console)).build();
+        symbolizer = builder.downloadListener(new Progress(console))
+                .warnings(console::report)
+                .build();
     }
 
     private static Path folder(Option flag) throws IOException {
@@ -78,11 +80,12 @@ final class Session {
     }
 
     private Binary opened(Binary binary) {
-        String problem = symbolizer.nativeProblem().orElse(null);
-        if (problem != null && !hasOpenedOne) {
+        // An index lacks nothing but demangling in pure Java, which is not worth waiting for the library to load.
+        String problem = binary.isIndexed() ? null : symbolizer.nativeProblem().orElse(null);
+        if (problem != null && !hasSaidPureJava) {
             console.report("using pure Java, so no inlined frames or demangling: " + problem);
         }
-        hasOpenedOne = true;
+        hasSaidPureJava |= problem != null;
         return binary;
     }
 }

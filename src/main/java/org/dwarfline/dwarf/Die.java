@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.dwarfline.model.AddressRange;
 import org.dwarfline.shim.Handle;
 import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;

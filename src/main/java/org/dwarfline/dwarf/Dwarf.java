@@ -6,6 +6,7 @@ import java.lang.ref.Cleaner;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.dwarfline.bytes.FileSource;
@@ -20,6 +21,7 @@ import org.dwarfline.object.SectionLoader;
 import org.dwarfline.shim.Handle;
 import org.dwarfline.shim.Shim;
 import org.dwarfline.support.Cleanup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The DWARF of one file, read through libdw.
@@ -37,6 +39,7 @@ public final class Dwarf implements AutoCloseable {
     private final Handle handle;
     private final Cleaner.Cleanable cleanup;
     private final Map<Long, Optional<CompileUnit>> units = new HashMap<>();
+    private @Nullable NameIndex names;
     private boolean closed;
 
     private Dwarf(Path path, DebugSections sections, Handle handle) {
@@ -61,7 +64,7 @@ public final class Dwarf implements AutoCloseable {
                 throw new IOException("entries cannot be read without the native library: " + Shim.problem());
             }
             Places places = new Places(Places.directoriesIn(System.getenv()), null, null, null);
-            DebugSections sections = new DebugFiles(places, file, path.toString(), path)
+            DebugSections sections = new DebugFiles(places, file, path.toString(), path, List.of())
                     .load((found, isSupplement) ->
                             SectionLoader.load(found, EnumSet.allOf(DebugSection.class), "", Shim.memory()));
             if (sections == null) {
@@ -89,6 +92,20 @@ public final class Dwarf implements AutoCloseable {
     /** The entry at an offset in .debug_info, which must be one that {@link Die#offset} gave. */
     public Die entry(long offset) {
         return new Die(this, read((handle, sections) -> handle.entryAt(offset)), null);
+    }
+
+    /**
+     * Every type, function, variable, member, enumerator and namespace of this name, in the file's order. The name may
+     * start with some of its scopes, as in "ns::Class::f", or with "::" for all of them. The first call reads all units.
+     */
+    public List<Die> entriesNamed(String name) {
+        List<Long> ids = read((handle, sections) -> {
+            if (names == null) {
+                names = new NameIndex(handle, sections);
+            }
+            return names.find(name);
+        });
+        return ids.stream().map(this::entry).toList();
     }
 
     Optional<CompileUnit> unit(long id) {

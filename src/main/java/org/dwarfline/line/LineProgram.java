@@ -35,6 +35,9 @@ public final class LineProgram {
     private final int firstOpcode;
     private final FileTable files;
 
+    private final boolean startsAsStatement;
+
+    private boolean isStatement;
     private long address;
     private long operation;
     private int file;
@@ -84,7 +87,7 @@ public final class LineProgram {
         reader.seek(parameters);
         instructionSize = reader.u8();
         operationsPerInstruction = preamble.encoding().version() >= 4 ? Math.max(1, reader.u8()) : 1;
-        reader.skip(1);
+        startsAsStatement = reader.u8() != 0;
         lineBase = (byte) reader.u8();
         lineRange = reader.u8();
         opcodeBase = reader.u8();
@@ -120,7 +123,9 @@ public final class LineProgram {
                 addRow(rows);
             } else if (opcode == ADVANCE_LINE) {
                 line += (int) reader.sleb();
-            } else if (opcode != NEGATE_STMT) {
+            } else if (opcode == NEGATE_STMT) {
+                isStatement = !isStatement;
+            } else {
                 stepRare(opcode, rows);
             }
         }
@@ -184,12 +189,13 @@ public final class LineProgram {
     }
 
     private void addRow(LineRows rows) {
-        rows.add(address, file, line, column, discriminator);
+        rows.add(address, file, line, column, discriminator, isStatement);
         discriminator = 0;
     }
 
     private void resetRegisters() {
         moveTo(0);
+        isStatement = startsAsStatement;
         file = 1;
         line = 1;
         column = 0;

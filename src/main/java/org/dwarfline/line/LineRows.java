@@ -19,6 +19,13 @@ public final class LineRows {
     private int sequenceStart;
     private boolean ascending = true;
 
+    private final boolean statementsOnly;
+
+    /** Keeps either the rows that describe instructions, or every row that a debugger may stop at. */
+    public LineRows(boolean statementsOnly) {
+        this.statementsOnly = statementsOnly;
+    }
+
     public void clear() {
         size = 0;
         sequenceEnds.truncate(0);
@@ -27,12 +34,16 @@ public final class LineRows {
     }
 
     /** Of several rows at one address only the last describes an instruction, so it replaces the others. */
-    void add(long address, int file, int line, int column, int discriminator) {
+    void add(long address, int file, int line, int column, int discriminator, boolean isStatement) {
+        // A sequence's first row stays in any case, to say where it starts.
+        if (statementsOnly && !isStatement && size > sequenceStart) {
+            return;
+        }
         int row = size;
         if (row > sequenceStart) {
             long previous = addresses[row - 1];
             ascending &= !Unsigned.less(address, previous);
-            row -= previous == address ? 1 : 0;
+            row -= previous == address && !statementsOnly ? 1 : 0;
         }
         if (row == addresses.length) {
             addresses = Arrays.copyOf(addresses, 2 * row);
@@ -40,7 +51,7 @@ public final class LineRows {
         }
         addresses[row] = address;
         fields[row * FIELDS] = file;
-        fields[row * FIELDS + 1] = line;
+        fields[row * FIELDS + 1] = statementsOnly && !isStatement ? 0 : line;
         fields[row * FIELDS + 2] = column;
         fields[row * FIELDS + 3] = discriminator;
         size = row + 1;
@@ -48,7 +59,7 @@ public final class LineRows {
 
     /** Drops a sequence that is empty, or that goes backwards, as one does when a linker's -1 wraps around. */
     void endSequence(long address) {
-        add(address, 0, 0, 0, 0);
+        add(address, 0, 0, 0, 0, true);
         if (ascending && size - sequenceStart > 1) {
             sequenceEnds.add(size - 1);
             sequenceStart = size;

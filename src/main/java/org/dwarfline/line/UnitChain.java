@@ -29,6 +29,11 @@ public record UnitChain(List<UnitHeader> units, @Nullable String damage) {
         return new UnitChain(units, null);
     }
 
+    public static boolean hasSoundUnit(DebugSections sections) {
+        return UnitHeader.at(sections, 0) != null
+                || search(sections, 0) < sections.get(DebugSection.INFO).size();
+    }
+
     public static UnitChain readAndMend(DebugSections sections) {
         long size = sections.get(DebugSection.INFO).size();
         List<UnitHeader> units = new ArrayList<>();

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.dwarfline.bytes.FormatException;
+import org.dwarfline.line.UnitChain;
 import org.dwarfline.locate.Links.DebugLink;
 import org.dwarfline.locate.Links.SupplementLink;
 import org.dwarfline.model.Account;
@@ -37,12 +38,14 @@ public final class DebugFiles {
     private ObjectFile layout;
     private @Nullable Miss miss;
 
-    /** {@code path} is null for an image in memory. */
-    public DebugFiles(Places places, ObjectFile binary, String name, @Nullable Path path) {
+    /** {@code path} is null for an image in memory. {@code earlier} starts the account. */
+    public DebugFiles(
+            Places places, ObjectFile binary, String name, @Nullable Path path, List<Account.Attempt> earlier) {
         this.places = places;
         this.binary = binary;
         this.name = name;
         trail = new Trail(binary.architecture());
+        earlier.forEach(trail::add);
         layout = binary;
         if (path != null) {
             paths.add(path);
@@ -76,7 +79,7 @@ public final class DebugFiles {
         List<SymbolSource> ownSymbols = binary.readSymbols();
         readMiniDebugInfo();
         DebugSections sections = null;
-        if (!binary.has(DebugSection.INFO)) {
+        if (!binary.has(DebugSection.INFO) || !binary.has(DebugSection.LINE)) {
             sections = searchSeparately(path, loader);
         }
         if (sections == null && (binary.has(DebugSection.INFO) || binary.has(DebugSection.LINE))) {
@@ -149,6 +152,10 @@ public final class DebugFiles {
             throw new FormatException("it has no DWARF");
         }
         DebugSections sections = loadWithSupplement(file, path, loader);
+        if (sections.has(DebugSection.INFO) && !UnitChain.hasSoundUnit(sections)) {
+            sections.close();
+            throw new FormatException("its DWARF has no readable unit");
+        }
         addSymbols(tables, path.toString());
         paths.add(path);
         // Addresses that were made up for one file's sections mean nothing to the other's symbols.

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.DownloadListener;
+import org.dwarfline.object.DebugSection;
 import org.jspecify.annotations.Nullable;
 
 /** Gets debug files from debuginfod servers, through the cache that elfutils' own client uses. */
@@ -78,6 +79,9 @@ public final class Debuginfod {
             download.to(partial, Download.setting(environment, "DEBUGINFOD_RETRY_LIMIT", DEFAULT_RETRIES));
             trail.open(partial, (file, path) -> {
                 Links.requireBuildId(file, id);
+                if (!file.has(DebugSection.INFO) && !file.has(DebugSection.LINE) && !file.has(DebugSection.STR)) {
+                    throw new IOException("it has no DWARF");
+                }
                 return path;
             });
             Files.move(partial, cached, StandardCopyOption.ATOMIC_MOVE);

@@ -10,11 +10,17 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLConnection;
 import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.dwarfline.model.DownloadListener;
+import org.dwarfline.support.Parallel;
 
 /** One file from one debuginfod server, under the limits that the client's usual variables set. */
 final class Download {
@@ -45,6 +51,7 @@ final class Download {
     private final long timeout;
     private final long longestTime;
     private final long largestSize;
+    private final long start = System.nanoTime();
 
     Download(String server, String id, Map<String, String> environment, DownloadListener listener) {
         url = (server.contains("://") ? "" : "http://") + server + (server.endsWith("/") ? "" : "/") + "buildid/" + id
@@ -94,7 +101,7 @@ final class Download {
 
     private void copyTo(Path target) throws IOException {
         URLConnection connection = prepare();
-        try (InputStream in = reply(connection);
+        try (InputStream in = replyInTime(connection);
                 FileOutputStream out = new FileOutputStream(target.toFile())) {
             copy(in, out, connection.getContentLengthLong());
             out.getFD().sync();
@@ -117,6 +124,13 @@ final class Download {
             connection.setConnectTimeout(millis);
             connection.setReadTimeout(millis);
             connection.setRequestProperty("User-Agent", "dwarfline");
+            if (uri.getUserInfo() != null) {
+                byte[] credentials = uri.getUserInfo().getBytes(StandardCharsets.UTF_8);
+                addSecret(
+                        connection,
+                        "Authorization",
+                        "Basic " + Base64.getEncoder().encodeToString(credentials));
+            }
             addHeaders(connection);
             return connection;
         } catch (URISyntaxException | IllegalArgumentException e) {
@@ -135,14 +149,35 @@ final class Download {
         for (String line : Files.readAllLines(Path.of(file))) {
             int colon = line.indexOf(':');
             if (colon > 0) {
-                connection.addRequestProperty(
+                addSecret(
+                        connection,
                         line.substring(0, colon).replace("\uFEFF", "").strip(),
                         line.substring(colon + 1).strip());
             }
         }
-        // The headers may be secrets, and Java would send them on to any host that a redirect names.
+    }
+
+    /** Java would send the header on to any host that a redirect names. */
+    private static void addSecret(URLConnection connection, String name, String value) {
+        connection.addRequestProperty(name, value);
         if (connection instanceof HttpURLConnection http) {
             http.setInstanceFollowRedirects(false);
+        }
+    }
+
+    /** A read timeout alone lets a server trickle its headers for ever. */
+    private InputStream replyInTime(URLConnection connection) throws IOException {
+        FutureTask<InputStream> reply = new FutureTask<>(() -> reply(connection));
+        Parallel.start(reply, 0);
+        try {
+            return reply.get(Math.min(timeout, longestTime), TimeUnit.SECONDS);
+        } catch (TimeoutException e) {
+            throw tooSlow();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Final("interrupted");
         }
     }
 
@@ -163,8 +198,7 @@ final class Download {
 
     private void copy(InputStream in, FileOutputStream out, long total) throws IOException {
         byte[] buffer = new byte[1 << 16];
-        long start = System.nanoTime();
-        long lastProgress = start;
+        long lastProgress = System.nanoTime();
         long bytes = 0;
         for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
             if (Math.max(total, bytes + count) > largestSize) {

@@ -59,14 +59,33 @@ public record Places(
     }
 
     Set<Path> forBuildId(@Nullable String id) {
+        return id == null ? Set.of() : inBuildIdTrees(id, ".debug");
+    }
+
+    public Set<Path> inBuildIdTrees(String id, String suffix) {
         Set<Path> paths = new LinkedHashSet<>();
-        if (id == null) {
-            return paths;
-        }
         for (Path directory : directories()) {
-            paths.add(directory.resolve(".build-id/" + id.substring(0, 2) + "/" + id.substring(2) + ".debug"));
+            paths.add(followedInSysroot(inBuildIdTree(directory, id, suffix)));
         }
         return paths;
+    }
+
+    /** An absolute link in a mounted file system means a file of that file system. */
+    private Path followedInSysroot(Path path) {
+        try {
+            Path target = sysroot != null && path.startsWith(sysroot) && Files.isSymbolicLink(path)
+                    ? Files.readSymbolicLink(path)
+                    : null;
+            return sysroot != null && target != null && target.isAbsolute() && Files.exists(under(sysroot, target))
+                    ? under(sysroot, target)
+                    : path;
+        } catch (IOException e) {
+            return path;
+        }
+    }
+
+    public static Path inBuildIdTree(Path directory, String id, String suffix) {
+        return directory.resolve(".build-id/" + id.substring(0, 2) + "/" + id.substring(2) + suffix);
     }
 
     /** GDB's order, then the top of each given directory. */

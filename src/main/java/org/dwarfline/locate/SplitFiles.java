@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a binary's split units, in a .dwp package or in their own .dwo files. A .dwo file is read when it is needed
- * and closed at once, so their number is no burden. After {@link #openPackage}, any number of threads may use it.
+ * and closed at once, so their number is no burden. After {@link #openPackages}, any number of threads may use it.
  */
 public final class SplitFiles implements AutoCloseable {
     private static final Set<DebugSection> NEEDED = EnumSet.of(
@@ -47,28 +47,38 @@ public final class SplitFiles implements AutoCloseable {
     private final Places places;
     private final List<Path> files;
     private final Trail packageTrail = new Trail(null);
-    private @Nullable SplitPackage splitPackage;
+    private final List<SplitPackage> packages = new ArrayList<>();
 
     SplitFiles(Places places, List<Path> files) {
         this.places = places;
         this.files = files;
     }
 
-    /** Reads the first package that has any of these units. */
-    public void openPackage(List<Link> links, Memory memory) {
-        splitPackage = packageTrail.first(Part.SPLIT_DWARF, () -> places.forPackage(files), (file, path) -> {
-            DebugSections sections = load(file, memory);
-            try {
-                SplitPackage candidate = new SplitPackage(sections);
-                if (links.stream().noneMatch(link -> candidate.has(link.id()))) {
-                    throw new IOException("it has none of the binary's units");
-                }
-                return candidate;
-            } catch (IOException e) {
-                sections.close();
-                throw e;
+    /** Reads packages until every unit is in one, since a stale package may lack some. */
+    public void openPackages(List<Link> links, Memory memory) {
+        List<Link> lacking = new ArrayList<>(links);
+        for (Path candidate : places.forPackage(files)) {
+            if (!lacking.isEmpty()) {
+                packageTrail.first(
+                        Part.SPLIT_DWARF,
+                        () -> List.of(candidate),
+                        (file, path) -> addPackage(load(file, memory), lacking));
             }
-        });
+        }
+    }
+
+    private SplitPackage addPackage(DebugSections sections, List<Link> lacking) throws IOException {
+        try {
+            SplitPackage candidate = new SplitPackage(sections);
+            if (!lacking.removeIf(link -> candidate.has(link.id()))) {
+                throw new IOException("it has none of the units that are needed");
+            }
+            packages.add(candidate);
+            return candidate;
+        } catch (IOException e) {
+            sections.close();
+            throw e;
+        }
     }
 
     private static DebugSections load(ObjectFile file, Memory memory) throws IOException {
@@ -84,8 +94,10 @@ public final class SplitFiles implements AutoCloseable {
 
     private @Nullable Found find(Link link, Memory memory, Trail trail) {
         try {
-            if (splitPackage != null && splitPackage.has(link.id())) {
-                return unitIn(splitPackage.unit(link.id()), link.id());
+            for (SplitPackage each : packages) {
+                if (each.has(link.id())) {
+                    return unitIn(each.unit(link.id()), link.id());
+                }
             }
         } catch (IOException e) {
             trail.refuse(Part.SPLIT_DWARF, link.name() + " in the package", e);
@@ -155,8 +167,6 @@ public final class SplitFiles implements AutoCloseable {
 
     @Override
     public void close() {
-        if (splitPackage != null) {
-            splitPackage.sections().close();
-        }
+        packages.forEach(each -> each.sections().close());
     }
 }

@@ -58,6 +58,10 @@ final class Trail {
         }
     }
 
+    void add(Attempt attempt) {
+        attempts.add(attempt);
+    }
+
     void accept(Part part, String place) {
         attempts.add(new Attempt(part, place, null));
     }

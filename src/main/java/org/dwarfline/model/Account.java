@@ -15,6 +15,8 @@ public record Account(
         String format, String architecture, @Nullable String buildId, List<Attempt> attempts, List<String> advice) {
     /** A kind of information. More may be added. */
     public enum Part {
+        /** A saved index, which stands for all the others. */
+        INDEX,
         SYMBOLS,
         /** Lines and functions. */
         DWARF,

@@ -21,6 +21,8 @@ public record Miss(Reason reason, String detail) {
         NO_DEBUG_INFO,
         /** The debug information for this address cannot be read. What is returned comes from sound parts. */
         DAMAGED_UNIT,
+        /** This part of an index file is damaged, and the DWARF is not at hand. */
+        DAMAGED_INDEX,
         /** The linker merged several functions here, and nothing tells which one the line belongs to. */
         FOLDED_CODE,
         /** The answer comes from pure Java: no inlined frames, declaration line or demangling. */

@@ -18,6 +18,7 @@ public final class Text {
     // Racing threads compute equal, immutable values, so these need no lock.
     private @Nullable String string;
     private @Nullable Text demangled;
+    private int hash;
 
     private Text(byte[] bytes, @Nullable UnaryOperator<Text> demangler) {
         this.bytes = bytes;
@@ -93,7 +94,12 @@ public final class Text {
 
     @Override
     public int hashCode() {
-        return Arrays.hashCode(bytes);
+        int known = hash;
+        if (known == 0) {
+            known = Arrays.hashCode(bytes);
+            hash = known;
+        }
+        return known;
     }
 
     /** The bytes read as UTF-8. */

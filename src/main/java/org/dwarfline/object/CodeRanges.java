@@ -7,15 +7,26 @@ import org.dwarfline.support.RangePainter;
 public final class CodeRanges {
     private final RangeMap ranges;
 
-    public CodeRanges(ObjectFile file) {
+    public static CodeRanges of(ObjectFile file) {
+        return new CodeRanges(file, false);
+    }
+
+    /** The same with the data's addresses added.  */
+    public static CodeRanges withData(ObjectFile file) {
+        return new CodeRanges(file, true);
+    }
+
+    private CodeRanges(ObjectFile file, boolean withData) {
         RangePainter painter = new RangePainter();
         for (Section section : file.sections()) {
-            if (section.isCode()) {
+            if (section.isCode() || (withData && section.isLoaded())) {
                 painter.paint(section.address(), section.address() + section.size(), 0);
             }
         }
         for (Segment segment : file.segments()) {
-            if (file.sections().isEmpty() && segment.executable()) {
+            if (withData
+                    ? segment.fileSize() != 0 || segment.address() != 0
+                    : file.sections().isEmpty() && segment.executable()) {
                 painter.paint(segment.address(), segment.address() + segment.memorySize(), 0);
             }
         }
@@ -29,5 +40,10 @@ public final class CodeRanges {
 
     public boolean contains(long address) {
         return ranges.get(address) != RangeMap.NONE;
+    }
+
+    /** The next address where code starts or ends; 0 if there is none. */
+    public long nextChange(long address) {
+        return ranges.nextStart(address);
     }
 }

@@ -17,6 +17,7 @@ final class ElfFile extends ObjectFile {
 
     private static final int IDENT_SIZE = 16;
     private static final int ET_REL = 1;
+    private static final int ET_EXEC = 2;
     private static final int ET_CORE = 4;
     private static final int PT_LOAD = 1;
     private static final int PT_NOTE = 4;
@@ -28,6 +29,7 @@ final class ElfFile extends ObjectFile {
 
     private final int machine;
     private final boolean placed;
+    private final boolean fixed;
     private final List<Segment> segments = new ArrayList<>();
     private final List<Section> sections = new ArrayList<>();
     private @Nullable String buildId;
@@ -52,6 +54,7 @@ final class ElfFile extends ObjectFile {
         machine = header.u16();
         // These GPUs' files call themselves executables, but only the driver gives their code addresses.
         placed = type != ET_REL && machine != ElfMachine.CUDA && machine != ElfMachine.INTEL_GT;
+        fixed = placed && type == ET_EXEC;
         header.skip(4L + addressSize);
         long segmentTable = header.unsigned(addressSize);
         long sectionTable = header.unsigned(addressSize);
@@ -185,6 +188,11 @@ final class ElfFile extends ObjectFile {
     @Override
     public boolean isPlaced() {
         return placed;
+    }
+
+    @Override
+    boolean isPositionIndependent() {
+        return !fixed;
     }
 
     @Override

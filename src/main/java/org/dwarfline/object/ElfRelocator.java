@@ -28,6 +28,10 @@ final class ElfRelocator {
     void relocate() throws IOException {
         for (Section section : file.sections()) {
             Piece target = pieces.get((int) section.info());
+            if (target != null && section.name().startsWith(".crel")) {
+                throw new FormatException(
+                        section.name() + " holds compact relocations (CREL), which are not supported");
+            }
             if (target != null && (section.type() == Section.REL || section.type() == Section.RELA)) {
                 if (symbols == null) {
                     symbols = new ElfSymbolCursor(file, file.linkOf(section));

@@ -12,7 +12,7 @@ import org.dwarfline.bytes.FormatException;
 import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
-/** Picks, from an ELF symbol table, the entries that name code. */
+/** Picks, from an ELF symbol table, the entries that name code or variables. */
 final class ElfSymbols implements SymbolSource {
     private final Section table;
     private final ElfSymbolCursor symbol;
@@ -40,7 +40,7 @@ final class ElfSymbols implements SymbolSource {
     }
 
     @Override
-    public void collect(List<Entry> entries) throws FormatException {
+    public void collect(List<Entry> entries, boolean variables) throws FormatException {
         int lastFile = linkedByGold ? lastFileEntry() : symbol.count;
         long file = 0;
         for (int index = 0; index < symbol.count; index++) {
@@ -48,6 +48,17 @@ final class ElfSymbols implements SymbolSource {
             Section section = symbol.section;
             if (symbol.type == STT_FILE) {
                 file = index < lastFile && symbol.names.peek(symbol.name) != 0 ? symbol.name : 0;
+            } else if (variables) {
+                if (section != null && section.isLoaded() && symbol.type == STT_OBJECT && symbol.size != 0) {
+                    entries.add(new Entry(
+                            startIn(section),
+                            symbol.size,
+                            0,
+                            symbol.names,
+                            symbol.name,
+                            symbol.isOwnLocal ? file : 0,
+                            true));
+                }
             } else if (section != null
                     && (symbol.isFunction() || symbol.type == STT_NOTYPE || symbol.type == STT_OBJECT)) {
                 addIfCode(section, symbol.isOwnLocal ? file : 0, entries);
@@ -66,8 +77,12 @@ final class ElfSymbols implements SymbolSource {
         return 0;
     }
 
+    private long startIn(Section section) {
+        return placed ? symbol.value : section.address() + symbol.value;
+    }
+
     private void addIfCode(Section section, long file, List<Entry> entries) throws FormatException {
-        long start = placed ? symbol.value : section.address() + symbol.value;
+        long start = startIn(section);
         // Between exported symbols lie functions that the table does not list.
         long limit = table.type() == Section.DYNSYM ? start + 1 : section.address() + section.size();
         if (descriptors != null && descriptorSection != null && section.index() == descriptorSection.index()) {

@@ -36,6 +36,8 @@ public final class Formats {
             case 0x03022307, 0x07230203 -> "SPIR-V is not supported; give the code that it was compiled to";
             case 0x0061736d -> "WebAssembly is not supported";
             case 0x4d696372, 0x42534a42 -> "PDB files are not supported; build with DWARF";
+            case 0xfd377a58, 0x28b52ffd, 0x1f8b0800, 0x1f8b0808 ->
+                "this file is compressed as a whole; unpack it first";
             case 0x213c6172 -> "this is an archive; give one of its members";
             case 0x50ed55ba -> "this is a CUDA fat binary; give one of its cubins";
             case 0x5f5f434c -> "this is a clang offload bundle; give one of its code objects";

@@ -121,10 +121,21 @@ final class MachOFile extends ObjectFile {
         fields.skip(12);
         boolean isCode = (fields.u32() & HOLDS_INSTRUCTIONS) != 0;
         fields.skip(4L + word);
-        if (name.startsWith("__debug_")) {
-            name = name.equals("__debug_str_offs") ? DebugSection.STR_OFFSETS.elfName() : "." + name.substring(2);
+        if (name.startsWith("__debug_") || name.startsWith("__zdebug_")) {
+            name = "." + name.substring(2) + cutEnding(name);
         }
         sections.add(Section.of(sections.size(), name, isCode, address, offset, size));
+    }
+
+    /** What the limit on a name's length took from a DWARF section's. */
+    private static String cutEnding(String name) {
+        String kind = name.substring(name.indexOf("debug_"));
+        for (DebugSection section : DebugSection.values()) {
+            if (name.length() == NAME_SIZE && section.elfName().startsWith(kind, 1)) {
+                return section.elfName().substring(1 + kind.length());
+            }
+        }
+        return "";
     }
 
     @Override
@@ -167,7 +178,10 @@ final class MachOFile extends ObjectFile {
             }
 
             @Override
-            public void collect(List<Entry> entries) throws FormatException {
+            public void collect(List<Entry> entries, boolean variables) throws FormatException {
+                if (variables) {
+                    return; // With no sizes, only DWARF can tell where one ends.
+                }
                 // Symbols have no sizes, so in a stripped file only these keep one from claiming the next function.
                 for (long address = textStart; starts.peek(starts.position()) != 0; ) {
                     address += starts.uleb();

@@ -51,6 +51,24 @@ public abstract class ObjectFile {
         return true;
     }
 
+    /** Whether a loader may put it at any address. */
+    boolean isPositionIndependent() {
+        return true;
+    }
+
+    public final Outline outline() {
+        return new Outline(
+                format(),
+                architecture(),
+                buildId(),
+                addressSize,
+                isPlaced(),
+                isPositionIndependent(),
+                imageBase(),
+                sections(),
+                segments());
+    }
+
     /** What a Windows tool adds to a relative address; 0 for other formats. */
     public long imageBase() {
         return 0;

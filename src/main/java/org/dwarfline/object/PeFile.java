@@ -161,8 +161,9 @@ final class PeFile extends ObjectFile {
             }
 
             @Override
-            public void collect(List<Entry> entries) throws FormatException {
-                while (table.remaining() > 0) {
+            public void collect(List<Entry> entries, boolean variables) throws FormatException {
+                // With no sizes, only DWARF can tell where a variable ends.
+                while (!variables && table.remaining() > 0) {
                     collectNext(table, entries);
                 }
             }

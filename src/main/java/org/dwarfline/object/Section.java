@@ -21,7 +21,7 @@ public record Section(
     private static final int COMPRESSED = 0x800;
 
     /** A section of another format. */
-    static Section of(int index, String name, boolean isCode, long address, long offset, long size) {
+    public static Section of(int index, String name, boolean isCode, long address, long offset, long size) {
         return new Section(index, name, PROGBITS, isCode ? ALLOC | EXECINSTR : 0, address, offset, size, 0, 0);
     }
 

@@ -7,7 +7,7 @@ import org.dwarfline.bytes.FormatException;
 /** A symbol table that is in memory, and is parsed only if a look-up needs it. */
 public interface SymbolSource {
     /**
-     * A symbol that names code.
+     * A symbol that names code or a variable.
      *
      * @param limit how far it may reach if it has no size
      * @param name an offset into {@code names}, or {@link #NAMELESS}
@@ -21,6 +21,6 @@ public interface SymbolSource {
     /** Such as ".symtab". */
     String name();
 
-    /** Adds the entries, in the table's order. One thread calls this, once. */
-    void collect(List<Entry> entries) throws FormatException;
+    /** Adds the entries for code, or those for variables, in the table's order. One thread at a time calls this. */
+    void collect(List<Entry> entries, boolean variables) throws FormatException;
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SymbolTable {
 
-    private final @Nullable UnaryOperator<Text> demangler;
+    private final UnaryOperator<Text> demangler;
     /** By start, then size, then place in the file. The last at an address is preferred, as LLVM prefers it. */
     private final Entry[] entries;
 
@@ -30,20 +30,22 @@ public final class SymbolTable {
     private final @Nullable Symbol[] symbols;
 
     /** Merges the sources. Of equal symbols, that of the later source is preferred. */
-    public SymbolTable(List<SymbolSource> sources, @Nullable UnaryOperator<Text> demangler) {
+    public SymbolTable(List<SymbolSource> sources, boolean variables, UnaryOperator<Text> demangler) {
 
         this.demangler = demangler;
-        entries = sorted(collect(sources));
+        entries = sorted(collect(sources, variables));
         owners = paint(entries);
         symbols = new Symbol[entries.length];
     }
 
-    private static List<Entry> collect(List<SymbolSource> sources) {
+    private static List<Entry> collect(List<SymbolSource> sources, boolean variables) {
         List<Entry> entries = new ArrayList<>();
         for (SymbolSource source : sources) {
             int sound = entries.size();
             try {
-                source.collect(entries);
+                synchronized (source) {
+                    source.collect(entries, variables);
+                }
             } catch (FormatException e) {
                 // With some of a table's symbols missing, a label would claim their code.
                 entries.subList(sound, entries.size()).clear();
@@ -91,7 +93,27 @@ public final class SymbolTable {
     }
 
     public @Nullable Symbol covering(long address) {
-        int index = owners.get(address);
+        return symbol(owners.get(address));
+    }
+
+    /** The next address with another symbol; 0 if there is none. */
+    public long nextChange(long address) {
+        return owners.nextStart(address);
+    }
+
+    /** Each symbol that covers its own start, by address. */
+    public List<Symbol> all() {
+        List<Symbol> all = new ArrayList<>();
+        for (int segment = 0; segment < owners.segmentCount(); segment++) {
+            Symbol symbol = symbol(owners.value(segment));
+            if (symbol != null && symbol.start() == owners.start(segment)) {
+                all.add(symbol);
+            }
+        }
+        return all;
+    }
+
+    private @Nullable Symbol symbol(int index) {
         if (index == RangeMap.NONE) {
             return null;
         }

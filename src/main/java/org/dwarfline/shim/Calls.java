@@ -37,6 +37,8 @@ final class Calls {
 
     static native int dwarfline_entry_ranges(long dwarf, long id, long[] ranges);
 
+    static native int dwarfline_entry_size(long dwarf, long id, long[] size);
+
     static native int dwarfline_entry_attributes(long dwarf, long id, long[] attributes);
 
     static native int dwarfline_flatten(long dwarf, long id, long[] query, long[] records);

@@ -105,6 +105,11 @@ public final class Handle implements AutoCloseable {
         return words(Calls.dwarfline_entry_ranges(open(), id, result));
     }
 
+    /** The size of a variable's type; 0 if unknown. */
+    public long sizeOf(long id) throws FormatException {
+        return check(Calls.dwarfline_entry_size(open(), id, result)) ? result[0] : 0;
+    }
+
     /** Five words an attribute: name, form, {@link ValueKind}, value, length of a block. */
     public long[] attributes(long id) throws FormatException {
         return words(Calls.dwarfline_entry_attributes(open(), id, result));

@@ -57,4 +57,9 @@ public final class Numbering {
             slots[slotOf(keys.get(number))] = number + 1;
         }
     }
+
+    /** The number of a key that has one; else -1. */
+    public int find(long key) {
+        return slots[slotOf(key)] - 1;
+    }
 }

@@ -31,4 +31,9 @@ public final class RangeMap {
     public int value(int segment) {
         return values[segment];
     }
+
+    /** Where the segment after this address's starts; 0 if there is none. */
+    public long nextStart(long address) {
+        return starts.next(address);
+    }
 }

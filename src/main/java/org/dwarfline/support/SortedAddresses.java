@@ -43,4 +43,10 @@ public final class SortedAddresses {
     public int size() {
         return addresses.length;
     }
+
+    /** The first address above this one; 0 if there is none. */
+    public long next(long address) {
+        int index = floor(address) + 1;
+        return index < addresses.length ? addresses[index] : 0;
+    }
 }

@@ -24,4 +24,9 @@ public final class Unsigned {
     public static String hex(long value) {
         return "0x" + Long.toHexString(value);
     }
+
+    /** The lower of two addresses, where 0 stands for the end of all addresses. */
+    public static long sooner(long a, long b) {
+        return min(a - 1, b - 1) + 1;
+    }
 }

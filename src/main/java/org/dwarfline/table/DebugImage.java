@@ -41,9 +41,9 @@ final class DebugImage implements AutoCloseable {
     }
 
     /** A handle on a split unit, whose addresses, and before version 5 its range lists, are in the binary. */
-    Handle openSplit(SplitFiles.Found unit, Skeleton skeleton) throws IOException {
+    Handle openSplit(SplitFiles.Found unit, Skeleton skeleton, long addressesBase) throws IOException {
         Storage addresses = sections.get(DebugSection.ADDR);
-        long base = Math.max(0, Math.min(skeleton.addressesBase(), addresses.size()));
+        long base = Math.max(0, Math.min(addressesBase, addresses.size()));
         unit.sections().borrow(DebugSection.ADDR, addresses.slice(base, addresses.size() - base));
         boolean isStandard = unit.header().encoding().version() >= 5;
         if (!isStandard) {

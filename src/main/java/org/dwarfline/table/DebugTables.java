@@ -1,20 +1,27 @@
 package org.dwarfline.table;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 import org.dwarfline.bytes.HeapMemory;
 import org.dwarfline.line.ProgramChain;
 import org.dwarfline.locate.DebugFiles;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.Miss;
+import org.dwarfline.model.Variable;
 import org.dwarfline.object.DebugSection;
 import org.dwarfline.object.DebugSections;
 import org.dwarfline.object.ObjectFile;
 import org.dwarfline.object.SectionLoader;
 import org.dwarfline.shim.Shim;
 import org.dwarfline.support.Lazy;
+import org.dwarfline.support.Parallel;
+import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a file's units, each built on first use. Safe for any number of threads. */
@@ -24,6 +31,11 @@ final class DebugTables implements AutoCloseable {
             EnumSet.of(DebugSection.STR, DebugSection.LINE, DebugSection.LINE_STR);
     private static final Set<DebugSection> FOR_ROOTS =
             EnumSet.of(DebugSection.INFO, DebugSection.ABBREV, DebugSection.STR_OFFSETS);
+
+    interface TableVisitor {
+        /** {@code done} is roughly the part of all units that has been reached, from 0 to 1. */
+        void visit(Unit unit, UnitTable table, LongPredicate owned, double done);
+    }
 
     private final DebugImage image;
     private final Units units;
@@ -49,7 +61,7 @@ final class DebugTables implements AutoCloseable {
                 units.read(sections, claims);
             }
             if (!units.splitLinks().isEmpty()) {
-                image.splitFiles.openPackage(units.splitLinks(), Shim.memory());
+                image.splitFiles.openPackages(units.splitLinks(), Shim.memory());
             }
             byRange = new UnitDirectory(units.ranged(), claims, pool);
         } catch (IOException | RuntimeException | Error e) {
@@ -101,6 +113,55 @@ final class DebugTables implements AutoCloseable {
         return table(unit, Detail.LINES).isFolded(start)
                 || byLines.get().isFolded(start)
                 || rangedByLines.get().isFolded(start);
+    }
+
+    /** The next address where the tables that answer may say something else; 0 if there is none. */
+    long nextChange(long address) {
+        Unit unit = unitAt(address);
+        long next = byRange.nextChange(address);
+        if (unit == null || !unit.equals(byRange.unitAt(address))) {
+            next = Unsigned.sooner(next, byLines.get().nextChange(address));
+        }
+        if (unit != null) {
+            UnitTable table = table(unit, Detail.ALL_FUNCTIONS);
+            Unit other = table.location(table.rowAt(address)) == null ? otherUnitAt(address, unit) : null;
+            next = Unsigned.sooner(next, table.nextRowStart(address));
+            next = other == null
+                    ? next
+                    : Unsigned.sooner(next, table(other, Detail.ALL_FUNCTIONS).nextRowStart(address));
+        }
+        return next;
+    }
+
+    /** Builds every table, in parallel, and hands each to the visitor with a test of which addresses the unit owns. */
+    void forEachTable(TableVisitor visitor) {
+        List<Unit> withCode = Stream.concat(units.ranged().stream(), byLines.get().units().stream())
+                .distinct()
+                .toList();
+        Parallel.forEach(withCode.size(), i -> {
+            Unit unit = withCode.get(i);
+            visitor.visit(
+                    unit,
+                    table(unit, Detail.ALL_FUNCTIONS),
+                    address -> unit.equals(unitAt(address)),
+                    (i + 1.0) / withCode.size());
+        });
+    }
+
+    Statements statements(Unit unit, UnitTable table, LongPredicate owned) {
+        return pool.lend(builder -> builder.readStatements(unit, table, owned));
+    }
+
+    /** The variables of all units, in the units' order. */
+    List<Variable> readVariables() {
+        List<List<Variable>> parts =
+                new ArrayList<>(Collections.nCopies(units.all().size(), List.of()));
+        Parallel.forEach(
+                parts.size(),
+                i -> parts.set(
+                        i,
+                        pool.lend(builder -> builder.readVariables(units.all().get(i)))));
+        return parts.stream().flatMap(List::stream).toList();
     }
 
     /** Adds the search for every split unit. */

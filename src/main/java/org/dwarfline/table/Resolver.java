@@ -1,26 +1,31 @@
 package org.dwarfline.table;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleConsumer;
 import org.dwarfline.locate.DebugFiles;
 import org.dwarfline.model.Account;
+import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
+import org.dwarfline.model.Variable;
 import org.dwarfline.object.CodeRanges;
 import org.dwarfline.object.DebugSections;
+import org.dwarfline.object.Outline;
 import org.dwarfline.object.Symbol;
-import org.dwarfline.object.SymbolSource;
-import org.dwarfline.object.SymbolTable;
-import org.dwarfline.shim.Shim;
 import org.dwarfline.support.Lazy;
+import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** The look-up routine: answers from a unit's table, completed from the symbols. Safe for any number of threads. */
-public final class Resolver implements AutoCloseable {
+public final class Resolver implements Answers {
     public static final Resolution OUTSIDE_CODE =
             new Resolution(List.of(), new Miss(Miss.Reason.OUTSIDE_CODE, "the address is outside the file's code"));
     private static final Miss NO_DEBUG_INFO =
@@ -28,6 +33,11 @@ public final class Resolver implements AutoCloseable {
     private static final Miss FOLDED_CODE =
             new Miss(Miss.Reason.FOLDED_CODE, "the linker folded several functions into this code");
 
+    private final Outline outline;
+    private final Symbols symbols;
+    private final Lazy<Variables> variables;
+    private final Lazy<LineIndex> lines = new Lazy<>(this::indexLines);
+    private final Lazy<FunctionIndex> functions = new Lazy<>(this::indexFunctions);
     private final LiveCode live;
     private final @Nullable DebugTables tables;
     private final SymbolNames symbolNames = new SymbolNames();
@@ -39,19 +49,22 @@ public final class Resolver implements AutoCloseable {
     public Resolver(DebugFiles files, @Nullable String nativeProblem) throws IOException {
         DebugSections sections =
                 files.load(nativeProblem == null ? DebugTables::loadForLibdw : DebugTables::loadForPureJava);
-        List<SymbolSource> symbols = files.symbols();
-        live = new LiveCode(
-                new CodeRanges(files.layout()),
-                new Lazy<>(() -> new SymbolTable(symbols, nativeProblem == null ? Shim.demangler() : null)));
+        outline = files.layout().outline();
+        symbols = new Symbols(files.symbols(), nativeProblem == null ? Demangling.SYMBOL : Demangling.NONE);
+        live = new LiveCode(CodeRanges.of(files.layout()), symbols.code);
+        CodeRanges loaded = CodeRanges.withData(files.layout());
         Miss nativeAbsent = nativeProblem == null
                 ? null
                 : new Miss(Miss.Reason.NATIVE_ABSENT, "the native library is absent: " + nativeProblem);
         tables = sections == null ? null : new DebugTables(sections, files, live, nativeAbsent);
+        variables = new Lazy<>(
+                () -> new Variables(tables == null ? List.of() : tables.readVariables(), symbols.data.get(), loaded));
         account = files.account();
         Miss noDwarf = files.miss();
         withoutUnit = sections == null && noDwarf != null ? noDwarf : NO_DEBUG_INFO;
     }
 
+    @Override
     public Resolution resolve(long address) {
         Unit unit = tables == null ? null : tables.unitAt(address);
         if (tables == null || unit == null) {
@@ -99,6 +112,7 @@ public final class Resolver implements AutoCloseable {
         return new Resolution(List.of(frames), miss(table, frames[0].location()));
     }
 
+    @Override
     public @Nullable SourceLocation locate(long address) {
         Unit unit = tables == null ? null : tables.unitAt(address);
         if (tables == null || unit == null) {
@@ -109,8 +123,79 @@ public final class Resolver implements AutoCloseable {
     }
 
     /** Searches now for every split unit, if there are any. */
+    @Override
     public Account account() {
         return tables == null ? account : tables.complete(account);
+    }
+
+    @Override
+    public Outline outline() {
+        return outline;
+    }
+
+    @Override
+    public Resolver dwarf() {
+        return this;
+    }
+
+    public boolean hasDwarf() {
+        return tables != null;
+    }
+
+    @Override
+    public @Nullable Variable variableAt(long address) {
+        return variables.get().at(address);
+    }
+
+    public Variables variables() {
+        return variables.get();
+    }
+
+    @Override
+    public List<AddressRange> symbolsNamed(String name) {
+        return symbolsByName().getOrDefault(name, List.of());
+    }
+
+    public Map<String, List<AddressRange>> symbolsByName() {
+        return symbols.byName.get();
+    }
+
+    public LineIndex lines() {
+        return lines.get();
+    }
+
+    public FunctionIndex functions() {
+        return functions.get();
+    }
+
+    /** The next address where {@link #resolve} may answer differently; 0 if there is none. */
+    public long nextChange(long address) {
+        long next = Unsigned.sooner(
+                live.code().nextChange(address), symbols.code.get().nextChange(address));
+        return tables == null ? next : Unsigned.sooner(next, tables.nextChange(address));
+    }
+
+    public void buildAllTables(DoubleConsumer progress) {
+        if (tables != null) {
+            tables.forEachTable((unit, table, owned, done) -> progress.accept(done));
+        }
+    }
+
+    private LineIndex indexLines() {
+        LineIndex index = new LineIndex();
+        DebugTables all = tables;
+        if (all != null) {
+            all.forEachTable((unit, table, owned, done) -> index.add(all.statements(unit, table, owned)));
+        }
+        return index;
+    }
+
+    private FunctionIndex indexFunctions() {
+        List<UnitScopes> units = Collections.synchronizedList(new ArrayList<>());
+        if (tables != null) {
+            tables.forEachTable((unit, table, owned, done) -> units.add(new UnitScopes(table, owned)));
+        }
+        return new FunctionIndex(units, symbols.code.get().all(), this);
     }
 
     private static @Nullable Miss miss(UnitTable table, @Nullable SourceLocation location) {

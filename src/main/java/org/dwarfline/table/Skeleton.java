@@ -5,8 +5,7 @@ import org.dwarfline.locate.SplitFiles;
 /**
  * What a split unit needs from the part of it that stays in the binary.
  *
- * @param addressesBase where its addresses start in .debug_addr
  * @param rangesBase before version 5, where its lists start in .debug_ranges
  * @param lowPc what its range lists count from
  */
-record Skeleton(SplitFiles.Link link, long addressesBase, long rangesBase, long lowPc) {}
+record Skeleton(SplitFiles.Link link, long rangesBase, long lowPc) {}

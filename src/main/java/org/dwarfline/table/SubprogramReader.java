@@ -8,7 +8,6 @@ import org.dwarfline.model.Text;
 import org.dwarfline.shim.Handle;
 import org.dwarfline.shim.Query;
 import org.dwarfline.shim.Records;
-import org.dwarfline.shim.Shim;
 import org.dwarfline.shim.ValueKind;
 import org.dwarfline.support.LongList;
 import org.dwarfline.support.Numbering;
@@ -141,15 +140,16 @@ final class SubprogramReader {
         int line = (int) Math.max(0, fact(holder(entry, DECL_LINE), DECL_LINE));
         Text file = declarationFile(holder(entry, DECL_FILE), source, files);
         long bestName = linkageName != ABSENT ? linkageName : plainName;
-        Text copied = source.isSplit() ? name(bestName, source) : null;
+        Demangling demangling = plainName == ABSENT ? Demangling.SYMBOL : Demangling.FUNCTION;
+        Text copied = source.isSplit() ? name(bestName, source, demangling) : null;
         Object key = copied != null ? copied : (Object) (source.isSplit() ? ABSENT : bestName);
         Subprogram known = image.subprograms.get(key);
         if (known != null && known.declarationLine() == line && isSame(known.declarationFile(), file)) {
             return known;
         }
-        Text best = copied != null ? copied : name(bestName, source);
+        Text best = copied != null ? copied : name(bestName, source, demangling);
         Subprogram subprogram =
-                new Subprogram(best, linkageName == ABSENT ? best : name(plainName, source), file, line);
+                new Subprogram(best, linkageName == ABSENT ? best : name(plainName, source, demangling), file, line);
         image.subprograms.put(key, subprogram);
         return subprogram;
     }
@@ -159,9 +159,9 @@ final class SubprogramReader {
         return path == other;
     }
 
-    private static @Nullable Text name(long pointer, Entries source) {
+    private static @Nullable Text name(long pointer, Entries source, Demangling demangling) {
         byte[] bytes = pointer == ABSENT ? new byte[0] : source.sections().stringAt(pointer);
-        return bytes.length == 0 ? null : Text.name(bytes, Shim.demangler());
+        return bytes.length == 0 ? null : Text.name(bytes, demangling);
     }
 
     /** A file number belongs to the line program of the unit that holds the attribute. */

@@ -42,7 +42,7 @@ final class SymbolNames {
         Text found = null;
         for (Text name : symbol.names()) {
             if (plainName == null || (isMangled(name.toString()) && mayName(name, plainName))) {
-                Text function = withoutCloneSuffix(name);
+                Text function = plainName == null ? name : Text.name(name.toBytes(), Demangling.FUNCTION);
                 if (found != null && !found.demangled().equals(function.demangled())) {
                     return null;
                 }
@@ -50,21 +50,6 @@ final class SymbolNames {
             }
         }
         return found;
-    }
-
-    /** The piece "f.cold" or the clone "f.isra.0" keeps its linkage name, but reads as the function f. */
-    private static Text withoutCloneSuffix(Text name) {
-        String string = name.toString();
-        int dot = string.indexOf('.');
-        // Rust's legacy names have dots of their own, and its demangler drops suffixes.
-        if (dot < 0 || !string.startsWith("_Z") || string.contains("..") || string.contains("$")) {
-            return name;
-        }
-        return Text.name(name.toBytes(), mangled -> {
-            String readable = name.demangled().toString();
-            int clone = readable.indexOf(" [clone ");
-            return clone < 0 ? name.demangled() : Text.of(readable.substring(0, clone));
-        });
     }
 
     private static boolean isMangled(String name) {

@@ -2,13 +2,16 @@ package org.dwarfline.table;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.LongPredicate;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.line.LineProgram;
 import org.dwarfline.line.LineRows;
 import org.dwarfline.locate.SplitFiles;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Subprogram;
+import org.dwarfline.model.Variable;
 import org.dwarfline.object.DebugSections;
 import org.dwarfline.shim.Handle;
 import org.dwarfline.shim.Shim;
@@ -25,7 +28,8 @@ final class TableBuilder implements AutoCloseable {
     private static final int UNITS_PER_HANDLE = 128;
 
     private final DebugImage image;
-    private final LineRows lines = new LineRows();
+    private final LineRows lines = new LineRows(false);
+    private final LineRows statements = new LineRows(true);
     private final Claims sequences;
     private final Scopes scopes;
     private final SubprogramReader subprograms;
@@ -57,22 +61,43 @@ final class TableBuilder implements AutoCloseable {
 
     /** Runs the unit's line program. A damaged one gives no sequences. */
     Sequences readLines(Unit unit) {
-        lines.clear();
+        run(unit, lines);
+        return new Sequences(lines, files, image.live);
+    }
+
+    Statements readStatements(Unit unit, UnitTable table, LongPredicate owned) {
+        run(unit, statements);
+        return new Statements(statements, files, table, image.live, owned);
+    }
+
+    /** None if the unit is damaged. */
+    List<Variable> readVariables(Unit unit) {
+        try {
+            files = new UnitFiles(
+                    unit.hasLines() ? LineProgram.filesAt(image.sections, unit.lineProgram, unit.directory) : null,
+                    image.paths);
+            return withEntries(unit, entries -> VariableReader.read(entries, unit, files, subprograms));
+        } catch (IOException e) {
+            return List.of();
+        }
+    }
+
+    private void run(Unit unit, LineRows rows) {
+        rows.clear();
         files = new UnitFiles(null, image.paths);
         try {
             if (unit.hasLines()) {
                 LineProgram program = LineProgram.at(image.sections, unit.lineProgram, unit.directory);
                 try {
-                    program.run(lines);
+                    program.run(rows);
                 } finally {
                     files = new UnitFiles(program.files(), image.paths);
                 }
             }
         } catch (FormatException e) {
-            lines.clear();
+            rows.clear();
             noteDamage(e);
         }
-        return new Sequences(lines, files, image.live);
     }
 
     UnitTable build(Unit unit, Detail wanted) {
@@ -83,7 +108,12 @@ final class TableBuilder implements AutoCloseable {
         Detail detail = unit.hasEntries() && sequences.disputed().isEmpty() ? wanted : Detail.ALL_FUNCTIONS;
         if (unit.hasEntries() && detail != Detail.LINES) {
             try {
-                return buildWithFunctions(unit, detail);
+                Detail asked = detail;
+                // A missing split unit is not searched for twice.
+                return withEntries(
+                        unit,
+                        entries -> buildFrom(
+                                entries, unit.skeleton != null && !entries.isSplit() ? Detail.ALL_FUNCTIONS : asked));
             } catch (IOException e) {
                 noteDamage(e);
                 detail = Detail.ALL_FUNCTIONS;
@@ -93,30 +123,30 @@ final class TableBuilder implements AutoCloseable {
         return finish(joiner.rows(), new int[0], new Subprogram[0], detail);
     }
 
-    private UnitTable buildWithFunctions(Unit unit, Detail detail) throws IOException {
+    private interface Reading<T> {
+        T from(Entries entries) throws IOException;
+    }
+
+    /** If the unit's split part is missing, this reads its skeleton, which may list the inlined calls. */
+    private <T> T withEntries(Unit unit, Reading<T> reading) throws IOException {
         Skeleton skeleton = unit.skeleton;
         if (skeleton != null) {
             SplitFiles.Outcome outcome = image.splitFiles.find(skeleton.link(), Shim.memory());
             SplitFiles.Found found = outcome.found();
             if (found != null) {
                 try (DebugSections sections = found.sections();
-                        Handle split = image.openSplit(found, skeleton)) {
-                    return buildFrom(
-                            new Entries(
-                                    split,
-                                    sections,
-                                    found.header().offset(),
-                                    found.header().root(),
-                                    true),
-                            detail);
+                        Handle split = image.openSplit(found, skeleton, unit.addressing.base())) {
+                    return reading.from(new Entries(
+                            split,
+                            sections,
+                            found.header().offset(),
+                            found.header().root(),
+                            true));
                 }
             }
-            // The skeleton itself may list the inlined calls.
             miss = outcome.miss();
         }
-        return buildFrom(
-                new Entries(handle(), image.sections, unit.id, unit.root, false),
-                skeleton == null ? detail : Detail.ALL_FUNCTIONS);
+        return reading.from(new Entries(handle(), image.sections, unit.id, unit.root, false));
     }
 
     private UnitTable buildFrom(Entries entries, Detail detail) throws IOException {

@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 final class Unit {
     static final long NO_ROOT = -1;
 
+    /** The size of the unit's addresses, and where those that it refers to by number start in .debug_addr. */
+    record Addressing(int size, long base) {}
+
     final long id;
+    final Addressing addressing;
     final long root;
     final long lineProgram;
     final byte @Nullable [] directory;
@@ -27,9 +31,11 @@ final class Unit {
             long lineProgram,
             byte @Nullable [] directory,
             boolean manglesNames,
+            Addressing addressing,
             @Nullable Skeleton skeleton,
             @Nullable Miss miss) {
         this.id = id;
+        this.addressing = addressing;
         this.root = root;
         this.lineProgram = lineProgram;
         this.directory = directory;
@@ -39,7 +45,7 @@ final class Unit {
     }
 
     static Unit ofLines(long lineProgram, byte @Nullable [] directory, @Nullable Miss miss) {
-        return new Unit(NO_ROOT, NO_ROOT, lineProgram, directory, false, null, miss);
+        return new Unit(NO_ROOT, NO_ROOT, lineProgram, directory, false, new Addressing(0, 0), null, miss);
     }
 
     boolean hasEntries() {

@@ -6,6 +6,7 @@ import org.dwarfline.support.IntList;
 import org.dwarfline.support.Lazy;
 import org.dwarfline.support.Parallel;
 import org.dwarfline.support.RangeMap;
+import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the unit that an address belongs to. Safe for any number of threads. */
@@ -73,5 +74,14 @@ final class UnitDirectory {
     /** Whether line sequences of different functions start at this address. */
     boolean isFolded(long start) {
         return folded.contains(start);
+    }
+
+    /** The next address where either claimant may change; 0 if there is none. */
+    long nextChange(long address) {
+        return Unsigned.sooner(owners.nextStart(address), outerClaimants.get().nextStart(address));
+    }
+
+    List<Unit> units() {
+        return List.of(units);
     }
 }

@@ -13,20 +13,20 @@ import org.jspecify.annotations.Nullable;
  * One unit's answers, flat and immutable. A row covers the addresses up to the next row and gives a location and an
  * innermost scope. A scope gives its function, the location of its call, and its caller's scope.
  */
-final class UnitTable {
-    static final int NONE = -1;
+public final class UnitTable {
+    public static final int NONE = -1;
 
     // Rows and scopes both start with a location and a link to a scope.
-    static final int FILE = 0;
-    static final int LINE = 1;
-    static final int COLUMN = 2;
-    static final int DISCRIMINATOR = 3;
-    static final int SCOPE = 4;
-    static final int ROW_SIZE = 5;
-    static final int SUBPROGRAM = 5;
-    static final int START_HIGH = 6;
-    static final int START_LOW = 7;
-    static final int SCOPE_SIZE = 8;
+    public static final int FILE = 0;
+    public static final int LINE = 1;
+    public static final int COLUMN = 2;
+    public static final int DISCRIMINATOR = 3;
+    public static final int SCOPE = 4;
+    public static final int ROW_SIZE = 5;
+    public static final int SUBPROGRAM = 5;
+    public static final int START_HIGH = 6;
+    public static final int START_LOW = 7;
+    public static final int SCOPE_SIZE = 8;
 
     /**
      * What holds for the whole table.
@@ -61,6 +61,12 @@ final class UnitTable {
         miss = notes.miss();
     }
 
+    /** A table that was read from an index, which keeps its misses itself. */
+    public static UnitTable saved(
+            SortedAddresses starts, int[] rows, int[] scopes, Subprogram[] subprograms, Text[] files) {
+        return new UnitTable(starts, rows, scopes, subprograms, files, new Notes(Detail.ALL_FUNCTIONS, Set.of(), null));
+    }
+
     Detail detail() {
         return detail;
     }
@@ -75,21 +81,20 @@ final class UnitTable {
     }
 
     /** The row that covers an address, or {@link #NONE}. */
-    int rowAt(long address) {
+    public int rowAt(long address) {
         return starts.floor(address);
     }
 
-    @Nullable
-    SourceLocation location(int row) {
+    public @Nullable SourceLocation location(int row) {
         return row == NONE ? null : location(rows, row * ROW_SIZE);
     }
 
-    boolean isInFunction(int row) {
+    public boolean isInFunction(int row) {
         return row != NONE && rows[row * ROW_SIZE + SCOPE] != NONE;
     }
 
     /** The frames of a row that is in a function, innermost first. */
-    Frame[] frames(int row) {
+    public Frame[] frames(int row) {
         int innermost = rows[row * ROW_SIZE + SCOPE];
         int count = 0;
         for (int scope = innermost; scope != NONE; scope = scopes[scope * SCOPE_SIZE + SCOPE]) {
@@ -101,7 +106,7 @@ final class UnitTable {
         for (int i = 0; i < count; i++) {
             int at = scope * SCOPE_SIZE;
             scope = scopes[at + SCOPE];
-            long start = (long) scopes[at + START_HIGH] << 32 | Integer.toUnsignedLong(scopes[at + START_LOW]);
+            long start = scopeStart(at / SCOPE_SIZE);
             frames[i] = new Frame(subprograms[scopes[at + SUBPROGRAM]], location, scope != NONE, start);
             location = location(scopes, at);
         }
@@ -113,5 +118,65 @@ final class UnitTable {
         return path == null
                 ? null
                 : new SourceLocation(path, fields[at + LINE], fields[at + COLUMN], fields[at + DISCRIMINATOR]);
+    }
+
+    /**
+     * Of the scopes at a row, the one whose function a line is written in. The row of a call's own line often shares
+     * its address with the first row of the inlined callee.
+     */
+    int scopeHolding(int row, Text path, int line) {
+        int best = scopeOf(row);
+        int bestLine = 0;
+        for (int scope = scopeOf(row); scope != NONE; scope = caller(scope)) {
+            Subprogram function = subprograms[subprogramOf(scope)];
+            int declared = function.declarationLine();
+            if (declared > bestLine && declared <= line && path.equals(function.declarationFile())) {
+                best = scope;
+                bestLine = declared;
+            }
+        }
+        return best;
+    }
+
+    int rowCount() {
+        return starts.size();
+    }
+
+    long rowStart(int row) {
+        return starts.get(row);
+    }
+
+    /** Where the row after this address's starts; 0 if there is none. */
+    long nextRowStart(long address) {
+        return starts.next(address);
+    }
+
+    int scopeOf(int row) {
+        return rows[row * ROW_SIZE + SCOPE];
+    }
+
+    int scopeCount() {
+        return scopes.length / SCOPE_SIZE;
+    }
+
+    int caller(int scope) {
+        return scopes[scope * SCOPE_SIZE + SCOPE];
+    }
+
+    long scopeStart(int scope) {
+        int at = scope * SCOPE_SIZE;
+        return ((long) scopes[at + START_HIGH] << 32) | Integer.toUnsignedLong(scopes[at + START_LOW]);
+    }
+
+    int subprogramOf(int scope) {
+        return scopes[scope * SCOPE_SIZE + SUBPROGRAM];
+    }
+
+    int subprogramCount() {
+        return subprograms.length;
+    }
+
+    Subprogram subprogram(int index) {
+        return subprograms[index];
     }
 }

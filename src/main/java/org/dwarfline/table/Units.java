@@ -59,6 +59,7 @@ final class Units {
     /** C89, C, C99, Go, C11, C17 and assembly. */
     private static final Set<Long> UNMANGLED_LANGUAGES = Set.of(0x01L, 0x02L, 0x0cL, 0x16L, 0x1dL, 0x2cL, 0x8001L);
 
+    private final List<Unit> all = new ArrayList<>();
     private final List<Unit> ranged = new ArrayList<>();
     private final Set<Long> rangedPrograms = new HashSet<>();
     private final Map<Long, Unit> unrangedByProgram = new LinkedHashMap<>();
@@ -121,8 +122,11 @@ final class Units {
                 root.number(STMT_LIST, RootEntry.NO_PROGRAM),
                 directory == 0 ? null : sections.stringAt(directory),
                 !UNMANGLED_LANGUAGES.contains(root.number(LANGUAGE, 0)),
+                new Unit.Addressing(
+                        header.encoding().addressSize(), root.number(ADDR_BASE, root.number(GNU_ADDR_BASE, 0))),
                 skeleton,
                 commonMiss);
+        all.add(unit);
         if (root.rangeCount() > 0) {
             for (int i = 0; i < root.rangeCount(); i++) {
                 claims.add(root.rangeStart(i), root.rangeEnd(i), ranged.size(), 0);
@@ -139,19 +143,15 @@ final class Units {
 
     private static @Nullable Skeleton skeleton(DebugSections sections, Records root, UnitHeader header) {
         long name = root.value(DWO_NAME, ValueKind.STRING, root.value(GNU_DWO_NAME, ValueKind.STRING, 0));
-        // A skeleton with no code stands for a clang module.
-        if (name == 0 || root.rangeCount() == 0) {
+        // A skeleton with no line program stands for a clang module.
+        if (name == 0 || root.kind(STMT_LIST) == ValueKind.ABSENT) {
             return null;
         }
         SplitFiles.Link link = new SplitFiles.Link(
                 root.number(GNU_DWO_ID, header.splitId()),
                 new String(sections.stringAt(root.value(COMP_DIR, ValueKind.STRING, 0)), StandardCharsets.UTF_8),
                 new String(sections.stringAt(name), StandardCharsets.UTF_8));
-        return new Skeleton(
-                link,
-                root.number(ADDR_BASE, root.number(GNU_ADDR_BASE, 0)),
-                root.number(GNU_RANGES_BASE, 0),
-                root.value(LOW_PC, ValueKind.ADDRESS, 0));
+        return new Skeleton(link, root.number(GNU_RANGES_BASE, 0), root.value(LOW_PC, ValueKind.ADDRESS, 0));
     }
 
     /** Reads, without libdw, just what line programs need from the roots. */
@@ -189,5 +189,10 @@ final class Units {
 
     List<SplitFiles.Link> splitLinks() {
         return splitLinks;
+    }
+
+    /** Every unit that has entries, those with no code too. */
+    List<Unit> all() {
+        return all;
     }
 }

@@ -43,7 +43,7 @@ public final class Report {
         report.wholeProcesses();
         report.startUp();
         report.warmLookUps();
- report.packagings();
+        report.packagings();
         if (!report.quick) {
             String page = Files.readString(PAGE);
             Files.writeString(
@@ -118,7 +118,12 @@ public final class Report {
     }
 
     private void packaging(String label, String name, String whole) throws IOException {
-        Race race = Race.run(Tools.words(OURS, corpus.resolve(whole)), Tools.words(OURS, corpus.resolve(name)), corpus.resolve(whole + ".100000"), 7).orElseThrow();
+        Race race = Race.run(
+                        Tools.words(OURS, corpus.resolve(whole)),
+                        Tools.words(OURS, corpus.resolve(name)),
+                        corpus.resolve(whole + ".100000"),
+                        7)
+                .orElseThrow();
         line("| %s | %.2fx |".formatted(label, race.speedUp()));
     }
 

@@ -146,4 +146,18 @@ class MachOAndPeTest {
         Tools.run("llvm-objcopy-19 --strip-all --add-gnu-debuglink", app + ".debug", app);
         assertSameAsLlvm(addresses, "-f=short", app);
     }
+
+    @ParameterizedTest
+    @CsvSource({"darwin", "windows"})
+    void goKeepsCompressedDwarfInTheBinary(String system) throws IOException {
+        Path app = folder.resolve("app");
+        Tools.run(
+                "env CGO_ENABLED=0 GOARCH=amd64 GOOS=" + system + " go build -o",
+                app,
+                "testdata/cases/go-inlining/main.go");
+        long outer =
+                Long.parseLong(Tools.run("go tool nm", app).replaceFirst("(?s).*\\s(\\w+) T main.outer\n.*", "$1"), 16);
+        assertThat(Chains.in(Symbolizer.create().open(app), new Fixture.Span("", outer, 64)))
+                .contains("main.leaf main.go:6 < main.middle main.go:11 < main.outer main.go:16");
+    }
 }

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;
 import org.dwarfline.testing.Fixture;

@@ -1,4 +1,4 @@
-package org.dwarfline.dwarf;
+package org.dwarfline.model;
 
 import org.dwarfline.support.Unsigned;
 

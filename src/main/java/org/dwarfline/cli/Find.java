@@ -1,0 +1,161 @@
+package org.dwarfline.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.cli.CommandLine;
+import org.dwarfline.Binary;
+import org.dwarfline.model.Address;
+import org.dwarfline.model.Frame;
+import org.dwarfline.model.FunctionMatch;
+import org.dwarfline.model.LineMatch;
+import org.dwarfline.model.Subprogram;
+import org.dwarfline.model.Text;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the addresses of source lines and of functions. */
+final class Find {
+    private static final String HELP = """
+            Usage: dwarfline find -e FILE [OPTIONS] [SOURCE:LINE | NAME]...
+            Prints one line for each address. Queries come from the arguments, or else from standard input.
+
+              SOURCE:LINE             where a debugger would stop, in each copy of the line
+              NAME                    every piece of a function's code, inlined calls included
+              -e, --exe=FILE          the program or library
+              --arch=NAME             the architecture to take from a universal Mach-O file
+            """;
+
+    /** Compilers and editors add a column. */
+    private static final Pattern SOURCE_LINE = Pattern.compile("(.*?[^:]):([0-9]{1,9})(:[0-9]+)?:?");
+
+    private static final int WRITE_SIZE = 1 << 16;
+
+    private final Binary binary;
+    private final Console console;
+    private final Output out = new Output();
+
+    private Find(Binary binary, Console console) {
+        this.binary = binary;
+        this.console = console;
+    }
+
+    static void run(String[] args, Console console) throws IOException, UsageException {
+        CommandLine flags = Session.flags()
+                .addWithValue("e", "exe")
+                .addWithValue(null, "arch")
+                .parse(args);
+        if (Session.showsNotice(flags, HELP, console)) {
+            return;
+        }
+        if (!flags.hasOption("exe")) {
+            throw new UsageException("name the binary with -e");
+        }
+        Find find = new Find(
+                new Session(flags, console).open(flags.getOptionValue("exe"), flags.getOptionValue("arch")), console);
+        for (String query : flags.getArgList()) {
+            find.answer(query.strip());
+        }
+        LineReader input = new LineReader(console.in());
+        for (Line line = flags.getArgList().isEmpty() ? input.next(true) : null;
+                line != null;
+                line = input.next(true)) {
+            if (!line.isAtEnd()) {
+                find.answer(line.takeRest());
+            }
+        }
+    }
+
+    private void answer(String query) throws IOException {
+        Matcher sourceLine = SOURCE_LINE.matcher(query);
+        if (sourceLine.matches()) {
+            answerLine(sourceLine.group(1), Integer.parseInt(sourceLine.group(2)));
+        } else {
+            answerName(query);
+        }
+        out.drainTo(console.out());
+    }
+
+    private void answerLine(String file, int line) throws IOException {
+        LineMatch match = binary.addressesOf(file, Math.max(1, line));
+        if (match.copies().isEmpty()) {
+            reportNothing(file + ":" + line + ": no code at or after this line");
+        } else if (match.line() != line) {
+            console.report(file + ":" + line + " has no code; moved to line " + match.line());
+        }
+        for (LineMatch.Copy copy : match.copies()) {
+            writeAddress(copy.address());
+            writePlace(copy.path(), match.line());
+            writeHolder(" in ", copy.address());
+            endLine();
+        }
+    }
+
+    private void answerName(String name) throws IOException {
+        List<FunctionMatch> matches = binary.functionsNamed(name);
+        if (matches.isEmpty()) {
+            reportNothing(name + ": no function of this name");
+        }
+        for (FunctionMatch match : matches) {
+            for (FunctionMatch.Instance instance : match.instances()) {
+                for (int i = 0; i < instance.pieces().size(); i++) {
+                    writePiece(match.subprogram(), instance.pieces().get(i));
+                    out.ascii(i > 0 ? ", continued" : "");
+                    if (instance.inlined()) {
+                        writeHolder(", inlined in ", instance.pieces().get(i).start());
+                    }
+                    endLine();
+                }
+            }
+        }
+    }
+
+    private void reportNothing(String message) {
+        console.report(
+                message + (binary.hasDebugInformation() ? "" : "; see 'dwarfline info', since there is no DWARF"));
+    }
+
+    private void writePiece(Subprogram function, FunctionMatch.Piece piece) {
+        writeAddress(piece.start());
+        writeName(function.linkageName());
+        Text file = function.declarationFile();
+        if (file != null) {
+            out.ascii(" at ");
+            writePlace(file, function.declarationLine());
+        }
+        out.ascii(", " + piece.size() + " bytes");
+    }
+
+    private void writeAddress(Address address) {
+        out.hex(address.value(), 1);
+        String section = address.section();
+        out.text(Text.of(section == null ? " " : " (" + section + ") "));
+    }
+
+    private void writePlace(Text path, int line) {
+        out.text(path);
+        out.write(':');
+        out.decimal(line);
+    }
+
+    /** The function that the code physically lies in. */
+    private void writeHolder(String lead, Address address) {
+        List<Frame> frames = binary.resolve(address).frames();
+        out.ascii(lead);
+        writeName(
+                frames.isEmpty()
+                        ? null
+                        : frames.get(frames.size() - 1).subprogram().linkageName());
+    }
+
+    private void writeName(@Nullable Text name) {
+        out.text(name == null ? Text.of("??") : name.demangled());
+    }
+
+    private void endLine() throws IOException {
+        out.write('\n');
+        if (out.size() >= WRITE_SIZE) {
+            out.drainTo(console.out());
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package org.dwarfline.index;
+
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.dwarfline.bytes.FileSource;
+import org.dwarfline.locate.Places;
+import org.dwarfline.model.Account;
+import org.dwarfline.model.Account.Attempt;
+import org.dwarfline.object.Outline;
+import org.jspecify.annotations.Nullable;
+
+/** Where indexes are kept on disk, and how they get there whole. */
+public final class IndexFiles {
+    /** A partial index has a name of its own, so that no writer can put it in the place of a complete one. */
+    private static final String COMPLETE = ".dwarfline";
+
+    private static final String PARTIAL = ".partial.dwarfline";
+
+    private IndexFiles() {}
+
+    public static IndexReader open(Path path, boolean demangles) throws IOException {
+        FileSource source = new FileSource(path);
+        try {
+            return new IndexReader(source, path.toString(), demangles);
+        } catch (IOException | RuntimeException e) {
+            source.close();
+            throw e;
+        }
+    }
+
+    /** The best stored index of a build, or null. {@code architecture} is null if any will do. */
+    public static @Nullable IndexReader find(
+            Places places,
+            String buildId,
+            @Nullable String architecture,
+            boolean demangles,
+            List<Attempt> attempts,
+            Consumer<String> warnings) {
+        for (String suffix : List.of(COMPLETE, PARTIAL)) {
+            for (Path path : places.inBuildIdTrees(buildId, suffix)) {
+                try {
+                    if (Files.exists(path)) {
+                        IndexReader index = verified(open(path, demangles), buildId, architecture);
+                        attempts.add(new Attempt(Account.Part.INDEX, path.toString(), null));
+                        return index;
+                    }
+                } catch (IOException e) {
+                    String reason = FileSource.failure(path, e).getReason();
+                    attempts.add(new Attempt(Account.Part.INDEX, path.toString(), reason));
+                    warnings.accept(path + " is not used: " + reason);
+                }
+            }
+        }
+        return null;
+    }
+
+    private static IndexReader verified(IndexReader index, String buildId, @Nullable String architecture)
+            throws IOException {
+        Outline outline = index.outline();
+        if (!buildId.equals(outline.buildId())
+                || (architecture != null && !architecture.equals(outline.architecture()))) {
+            index.close();
+            throw new IOException("it is for build " + outline.buildId() + " on " + outline.architecture());
+        }
+        return index;
+    }
+
+    /** Makes the folders for an index in a build-id tree, and returns its path. */
+    public static Path placeIn(Path store, String buildId, boolean isComplete) throws IOException {
+        Path path = Places.inBuildIdTree(store, buildId, isComplete ? COMPLETE : PARTIAL);
+        try {
+            Files.createDirectories(path.resolveSibling(""));
+        } catch (IOException e) {
+            throw FileSource.failure(store, e);
+        }
+        return path;
+    }
+
+    /** Refuses to replace what is neither an index nor empty, since it could be the binary itself. */
+    public static void requireReplaceable(Path path) throws IOException {
+        try (FileSource existing = new FileSource(path)) {
+            if (existing.size() > 0 && !IndexReader.isIndex(existing)) {
+                throw new IOException("it exists and is not an index, so it is not replaced");
+            }
+        } catch (NoSuchFileException e) {
+            // There is nothing to lose.
+        } catch (IOException e) {
+            throw FileSource.failure(path, e);
+        }
+    }
+
+    /** Readers see the old file or the whole new one, whatever happens meanwhile. */
+    public static void write(IndexWriter index, Path path) throws IOException {
+        try {
+            Path target = Files.exists(path) ? path.toRealPath() : path;
+            String random = Long.toHexString(ThreadLocalRandom.current().nextLong());
+            Path partial = Files.createFile(target.resolveSibling(".dwarfline-" + random + ".tmp"));
+            try {
+                try (FileOutputStream file = new FileOutputStream(partial.toFile())) {
+                    OutputStream buffered = new BufferedOutputStream(file, 1 << 16);
+                    index.writeTo(buffered);
+                    buffered.flush();
+                    file.getFD().sync();
+                }
+                Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(partial);
+            }
+        } catch (IOException e) {
+            throw FileSource.failure(path, e);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package org.dwarfline.index;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.dwarfline.bytes.ByteReader;
+import org.dwarfline.bytes.ByteSource;
+import org.dwarfline.bytes.ByteWriter;
+import org.dwarfline.bytes.FormatException;
+import org.jspecify.annotations.Nullable;
+
+/** Numbered records that many blocks share, stored in pages, each record decoded on first use. Safe for any threads. */
+final class Pool<T> {
+    interface Decoder<T> {
+        T decode(ByteReader record) throws IOException;
+    }
+
+    private static final int PAGE = 128;
+
+    private static final class Page<T> {
+        final byte[] bytes;
+        final AtomicReferenceArray<@Nullable T> records = new AtomicReferenceArray<>(PAGE);
+
+        Page(byte[] bytes) {
+            this.bytes = bytes;
+        }
+    }
+
+    private final Blobs<Page<T>> pages;
+    private final Decoder<T> decoder;
+
+    Pool(ByteSource source, byte[] header, ByteReader reader, Decoder<T> decoder) throws FormatException {
+        pages = new Blobs<>(source, header, reader, (blob, key) -> new Page<>(blob));
+        this.decoder = decoder;
+    }
+
+    /** A page starts with the offset of each of its records. */
+    static List<byte[]> paginate(List<byte[]> records) {
+        List<byte[]> pages = new ArrayList<>();
+        for (int first = 0; first < records.size(); first += PAGE) {
+            List<byte[]> part = records.subList(first, Math.min(records.size(), first + PAGE));
+            ByteWriter page = new ByteWriter();
+            long offset = (long) Integer.BYTES * part.size();
+            for (byte[] record : part) {
+                page.unsigned(offset, Integer.BYTES);
+                offset += record.length;
+            }
+            part.forEach(page::bytes);
+            pages.add(page.toArray());
+        }
+        return pages;
+    }
+
+    T get(long number) throws IOException {
+        Page<T> page = pages.get((int) Math.min(Integer.MAX_VALUE, (number & Long.MAX_VALUE) / PAGE));
+        int index = (int) number & (PAGE - 1);
+        T record = page.records.get(index);
+        if (record == null) {
+            ByteReader reader = Container.reader(page.bytes);
+            reader.seek((long) Integer.BYTES * index);
+            reader.seek(reader.u32());
+            record = decoder.decode(reader);
+            page.records.set(index, record);
+        }
+        return record;
+    }
+}

@@ -1,0 +1,35 @@
+package org.dwarfline.table;
+
+import java.io.IOException;
+import java.util.List;
+import org.dwarfline.model.Account;
+import org.dwarfline.model.AddressRange;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.Variable;
+import org.dwarfline.object.Outline;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one binary, from its DWARF or from an index. Safe for any number of threads. */
+public interface Answers extends AutoCloseable {
+    Outline outline();
+
+    Resolution resolve(long address);
+
+    @Nullable
+    SourceLocation locate(long address);
+
+    @Nullable
+    Variable variableAt(long address);
+
+    /** The extents of the symbols with this linkage name. */
+    List<AddressRange> symbolsNamed(String name);
+
+    Account account();
+
+    /** The DWARF itself, for what an index does not hold. */
+    Resolver dwarf() throws IOException;
+
+    @Override
+    void close();
+}

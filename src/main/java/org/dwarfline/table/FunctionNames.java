@@ -1,0 +1,100 @@
+package org.dwarfline.table;
+
+import java.util.regex.Pattern;
+
+/** Compares the names that users type with demangled ones. */
+final class FunctionNames {
+    private static final Pattern NOISE = Pattern.compile("\\(anonymous namespace\\)::|\\[abi:\\w+]");
+    private static final String OPERATOR = "operator";
+
+    private FunctionNames() {}
+
+    /** What a function is filed under: its own name, with no scope, template arguments or parameters. */
+    static String key(String name) {
+        String bare = withoutArguments(withoutParameters(NOISE.matcher(name).replaceAll("")));
+        int operator = operatorAt(bare);
+        if (operator >= 0) {
+            return OPERATOR;
+        }
+        return bare.substring(Math.max(bare.lastIndexOf(':'), bare.lastIndexOf(' ')) + 1);
+    }
+
+    /** Whether the query is the name's end, from a "::" on. Template arguments and parameters count if it has them. */
+    static boolean matches(String query, String demangled) {
+        String name = NOISE.matcher(demangled).replaceAll("");
+        String wanted = NOISE.matcher(query).replaceAll("");
+        if (withoutParameters(wanted).equals(wanted)) {
+            name = withoutParameters(name);
+        } else if (wanted.endsWith(")") && name.indexOf(')') >= 0) {
+            name = name.substring(0, name.lastIndexOf(')') + 1);
+        }
+        return endsWith(name, wanted) || endsWith(withoutArguments(name), wanted);
+    }
+
+    /** Spaces are ignored, except that one may part a template function from its return type. */
+    private static boolean endsWith(String name, String wanted) {
+        boolean isGlobal = wanted.startsWith("::");
+        int at = name.length();
+        for (int i = wanted.length() - 1; i >= (isGlobal ? 2 : 0); i--) {
+            if (wanted.charAt(i) != ' ') {
+                do {
+                    at--;
+                } while (at >= 0 && name.charAt(at) == ' ');
+                if (at < 0 || name.charAt(at) != wanted.charAt(i)) {
+                    return false;
+                }
+            }
+        }
+        return at == 0 || name.charAt(at - 1) == ' ' || (!isGlobal && name.charAt(at - 1) == ':');
+    }
+
+    private static String withoutParameters(String name) {
+        int close = name.lastIndexOf(')');
+        // What may follow parameters is qualifiers. Go's "main.(*T).f" and a local class's scope are no parameters.
+        if (close < 0
+                || name.endsWith(OPERATOR + "()")
+                || !name.substring(close + 1)
+                        .replace("const", "")
+                        .replace("volatile", "")
+                        .replace("&", "")
+                        .isBlank()) {
+            return name;
+        }
+        int depth = 0;
+        for (int i = close; i > 0; i--) {
+            depth += name.charAt(i) == ')' ? 1 : name.charAt(i) == '(' ? -1 : 0;
+            if (depth == 0) {
+                return name.substring(0, i);
+            }
+        }
+        return name;
+    }
+
+    /** Rust's "&lt;Type&gt;::f" keeps its type. An operator keeps its angle brackets. */
+    private static String withoutArguments(String name) {
+        int operator = operatorAt(name);
+        StringBuilder kept = new StringBuilder();
+        int depth = 0;
+        for (int i = name.startsWith("<") ? 1 : 0; i < (operator < 0 ? name.length() : operator); i++) {
+            char c = name.charAt(i);
+            depth += c == '<' ? 1 : 0;
+            if (depth == 0 && c != '>') {
+                kept.append(c);
+            }
+            depth -= c == '>' && depth > 0 ? 1 : 0;
+        }
+        String plain = kept + (operator < 0 ? "" : name.substring(operator));
+        return plain.endsWith("::") ? plain.substring(0, plain.length() - 2) : plain;
+    }
+
+    /** Where the name of an operator starts, if that is the name's last part; else -1. */
+    private static int operatorAt(String name) {
+        int at = name.lastIndexOf(OPERATOR);
+        int after = at + OPERATOR.length();
+        boolean isWord = at >= 0
+                && (at == 0 || !Character.isJavaIdentifierPart(name.charAt(at - 1)))
+                && after < name.length()
+                && !Character.isJavaIdentifierPart(name.charAt(after));
+        return isWord && (name.charAt(after) == ' ' || name.indexOf("::", after) < 0) ? at : -1;
+    }
+}

@@ -1,0 +1,121 @@
+package org.dwarfline.table;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongFunction;
+import org.dwarfline.model.Address;
+import org.dwarfline.model.LineMatch;
+import org.dwarfline.model.Text;
+import org.dwarfline.support.Lazy;
+import org.dwarfline.support.LongList;
+import org.dwarfline.support.RadixSort;
+import org.dwarfline.support.SortedAddresses;
+
+/** Finds the addresses of source lines. Filled once, then safe for any number of threads. */
+public final class LineIndex {
+    private record Sorted(SortedAddresses lines, LongList addresses) {
+        /** The index of the first statement on this line or a later one. */
+        int firstFrom(int line) {
+            return lines.floor(line - 1L) + 1;
+        }
+    }
+
+    private static final class SourceFile {
+        final Text path;
+        final String plainPath;
+        final LongList lines = new LongList();
+        final LongList addresses = new LongList();
+        /** Most files are never asked about. */
+        final Lazy<Sorted> sorted = new Lazy<>(this::sort);
+
+        SourceFile(Text path) {
+            this.path = path;
+            plainPath = plain(path.toString());
+        }
+
+        private Sorted sort() {
+            LongList sortedLines = new LongList();
+            LongList sortedAddresses = new LongList();
+            for (int i : RadixSort.order(lines)) {
+                sortedLines.add(lines.get(i));
+                sortedAddresses.add(addresses.get(i));
+            }
+            return new Sorted(new SortedAddresses(sortedLines), sortedAddresses);
+        }
+    }
+
+    private final Map<Text, SourceFile> byPath = new HashMap<>();
+    private final Map<String, List<SourceFile>> byBaseName = new HashMap<>();
+
+    LineIndex() {}
+
+    synchronized void add(Statements statements) {
+        for (int i = 0; i < statements.addresses.size(); i++) {
+            Text path = statements.path(statements.files.get(i));
+            if (path != null) {
+                SourceFile file = byPath.computeIfAbsent(path, this::newFile);
+                file.lines.add(statements.lines.get(i));
+                file.addresses.add(statements.addresses.get(i));
+            }
+        }
+    }
+
+    private SourceFile newFile(Text path) {
+        SourceFile file = new SourceFile(path);
+        byBaseName
+                .computeIfAbsent(baseName(file.plainPath), first -> new ArrayList<>())
+                .add(file);
+        return file;
+    }
+
+    /** With forward slashes, and without the "." and ".." that a user would not type. */
+    private static String plain(String path) {
+        Deque<String> names = new ArrayDeque<>();
+        for (String name : path.replace('\\', '/').split("/", -1)) {
+            if (name.equals("..")) {
+                names.pollLast();
+            } else if (!name.isEmpty() && !name.equals(".")) {
+                names.add(name);
+            }
+        }
+        return (path.startsWith("/") ? "/" : "") + String.join("/", names);
+    }
+
+    private static String baseName(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    /** {@code shown} turns the tables' addresses into the user's. */
+    public LineMatch find(String file, int line, LongFunction<Address> shown) {
+        String wanted = plain(file);
+        List<SourceFile> files = new ArrayList<>(byBaseName.getOrDefault(baseName(wanted), List.of()));
+        files.removeIf(each -> !each.plainPath.equals(wanted) && !each.plainPath.endsWith("/" + wanted));
+        long nearest = Long.MAX_VALUE;
+        for (SourceFile each : files) {
+            Sorted sorted = each.sorted.get();
+            int first = sorted.firstFrom(line);
+            nearest = first < sorted.lines().size()
+                    ? Math.min(nearest, sorted.lines().get(first))
+                    : nearest;
+        }
+        if (nearest == Long.MAX_VALUE) {
+            return new LineMatch(line, false, List.of());
+        }
+        Map<Long, LineMatch.Copy> copies = new TreeMap<>(Long::compareUnsigned);
+        for (SourceFile each : files) {
+            Sorted sorted = each.sorted.get();
+            for (int i = sorted.firstFrom((int) nearest);
+                    i < sorted.lines().size() && sorted.lines().get(i) == nearest;
+                    i++) {
+                long address = sorted.addresses().get(i);
+                copies.put(address, new LineMatch.Copy(shown.apply(address), each.path));
+            }
+        }
+        return new LineMatch((int) nearest, nearest != line, List.copyOf(copies.values()));
+    }
+}
