@@ -30,9 +30,10 @@ class ReverseQueriesTest {
     @ValueSource(strings = {"g++ -g -O0", "clang++-19 -g -O0", "g++ -g -O2"})
     void linesGiveGdbsAddresses(String compiler) throws IOException {
         Fixture fixture = Fixture.mixed(compiler);
-        for (String query : List.of("shapes.h:5", "shapes.h:11", "shapes.h:15", "other.cc:7", "shapes.cc:17")) {
-            List<Long> expected = Pattern.compile("(?:starts at|is at) address 0x(\\w+)")
-                    .matcher(Tools.run("gdb -nx -batch -ex", "info line " + query, fixture.path()))
+        for (String query : List.of("shapes.h:5", "shapes.h:6", "shapes.h:15", "other.cc:7", "shapes.cc:17")) {
+            List<Long> expected = Pattern.compile("0x(\\w+) in ")
+                    .matcher(Tools.run(
+                            "gdb -nx -batch -ex", "break " + query, "-ex", "info breakpoints", fixture.path()))
                     .results()
                     .map(match -> Long.parseLong(match.group(1), 16))
                     .distinct()

@@ -62,6 +62,11 @@ public final class IndexWriter {
         resolver.buildAllTables(done -> progress.accept(done / 2));
         AtomicInteger finished = new AtomicInteger();
         Parallel.forEach(shares.size(), share -> {
+            if (share == 0) {
+                // Work for one thread, which would otherwise be left for the end.
+                resolver.symbolsByName();
+                resolver.variables();
+            }
             encode(cuts[share], cuts[share + 1], shares.get(share));
             progress.accept(0.5 + 0.5 * finished.incrementAndGet() / shares.size());
         });

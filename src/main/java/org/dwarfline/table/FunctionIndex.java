@@ -6,8 +6,10 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Frame;
@@ -17,6 +19,7 @@ import org.dwarfline.model.FunctionMatch.Piece;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
 import org.dwarfline.object.Symbol;
+import org.dwarfline.support.Lazy;
 import org.jspecify.annotations.Nullable;
 
 /** Finds functions by name. Immutable once made. */
@@ -30,6 +33,25 @@ public final class FunctionIndex {
 
         @Nullable
         AddressRange symbolOnly;
+
+        /** Made on first use, when the subprogram is settled. */
+        final Lazy<List<FunctionNames>> names = new Lazy<>(this::spellNames);
+
+        private List<FunctionNames> spellNames() {
+            return Stream.of(subprogram.plainName(), subprogram.linkageName())
+                    .filter(Objects::nonNull)
+                    .map(name -> new FunctionNames(name.demangled().toString()))
+                    .toList();
+        }
+
+        boolean isNamed(FunctionNames query) {
+            for (FunctionNames each : names.get()) {
+                if (each.matches(query)) {
+                    return true;
+                }
+            }
+            return false;
+        }
 
         Function(Subprogram subprogram) {
             this.subprogram = subprogram;
@@ -103,8 +125,9 @@ public final class FunctionIndex {
     /** {@code shown} turns the tables' addresses into the user's. */
     public List<FunctionMatch> find(String name, LongFunction<Address> shown) {
         Set<Function> found = new LinkedHashSet<>(byLinkageName.getOrDefault(Text.of(name), List.of()));
+        FunctionNames query = new FunctionNames(name);
         for (Function function : byKey.getOrDefault(FunctionNames.key(name), List.of())) {
-            if (isNamed(function.subprogram.plainName(), name) || isNamed(function.subprogram.linkageName(), name)) {
+            if (function.isNamed(query)) {
                 found.add(function);
             }
         }
@@ -114,10 +137,6 @@ public final class FunctionIndex {
         }
         matches.sort(Comparator.comparing(match -> entry(match.instances().get(0)), Long::compareUnsigned));
         return List.copyOf(matches);
-    }
-
-    private static boolean isNamed(@Nullable Text name, String query) {
-        return name != null && FunctionNames.matches(query, name.demangled().toString());
     }
 
     private static List<Instance> instances(Function function, LongFunction<Address> shown) {

@@ -1,17 +1,44 @@
 package org.dwarfline.table;
 
+import java.util.List;
 import java.util.regex.Pattern;
 
-/** Compares the names that users type with demangled ones. */
+/** The ways that a user may type a demangled name. Immutable. */
 final class FunctionNames {
     private static final Pattern NOISE = Pattern.compile("\\(anonymous namespace\\)::|\\[abi:\\w+]");
     private static final String OPERATOR = "operator";
 
-    private FunctionNames() {}
+    private final String full;
+    private final boolean hasParameters;
+    /** With and without template arguments. */
+    private final List<String> inFull;
+
+    private final List<String> withoutQualifiers;
+    private final List<String> withoutParameters;
+
+    FunctionNames(String demangled) {
+        full = withoutNoise(demangled);
+        String bare = withoutParameters(full);
+        hasParameters = bare.length() != full.length();
+        inFull = spellings(full);
+        withoutQualifiers =
+                hasParameters && !full.endsWith(")") ? spellings(full.substring(0, full.lastIndexOf(')') + 1)) : inFull;
+        withoutParameters = hasParameters ? spellings(bare) : inFull;
+    }
+
+    private static List<String> spellings(String name) {
+        return name.indexOf('<') < 0 ? List.of(name) : List.of(name, withoutArguments(name));
+    }
+
+    private static String withoutNoise(String name) {
+        return name.contains("(anon") || name.contains("[abi")
+                ? NOISE.matcher(name).replaceAll("")
+                : name;
+    }
 
     /** What a function is filed under: its own name, with no scope, template arguments or parameters. */
     static String key(String name) {
-        String bare = withoutArguments(withoutParameters(NOISE.matcher(name).replaceAll("")));
+        String bare = withoutArguments(withoutParameters(withoutNoise(name)));
         int operator = operatorAt(bare);
         if (operator >= 0) {
             return OPERATOR;
@@ -20,15 +47,14 @@ final class FunctionNames {
     }
 
     /** Whether the query is the name's end, from a "::" on. Template arguments and parameters count if it has them. */
-    static boolean matches(String query, String demangled) {
-        String name = NOISE.matcher(demangled).replaceAll("");
-        String wanted = NOISE.matcher(query).replaceAll("");
-        if (withoutParameters(wanted).equals(wanted)) {
-            name = withoutParameters(name);
-        } else if (wanted.endsWith(")") && name.indexOf(')') >= 0) {
-            name = name.substring(0, name.lastIndexOf(')') + 1);
+    boolean matches(FunctionNames query) {
+        for (String name :
+                !query.hasParameters ? withoutParameters : query.full.endsWith(")") ? withoutQualifiers : inFull) {
+            if (endsWith(name, query.full)) {
+                return true;
+            }
         }
-        return endsWith(name, wanted) || endsWith(withoutArguments(name), wanted);
+        return false;
     }
 
     /** Spaces are ignored, except that one may part a template function from its return type. */

@@ -12,7 +12,10 @@ import org.dwarfline.testing.Tools;
 
 /** Two commands run in turns on one input, as whole processes, so that a change in the machine's pace hits both. */
 record Race(List<Run> ours, List<Run> theirs) {
-    static final int LIMIT_SECONDS = 20;
+    static final int LIMIT_SECONDS = 10;
+
+    /** For a peer that a target is set against, and that must therefore finish. */
+    static final int PATIENT_SECONDS = 300;
 
     private static final int TIMED_OUT = 124;
 
@@ -20,22 +23,32 @@ record Race(List<Run> ours, List<Run> theirs) {
 
     /** Empty if the peer passes the time limit. */
     static Optional<Race> run(List<String> ours, List<String> theirs, Path input, int rounds) throws IOException {
+        return run(ours, input, theirs, input, rounds, LIMIT_SECONDS);
+    }
+
+    static Race toTheEnd(List<String> ours, Path ourInput, List<String> theirs, Path theirInput, int rounds)
+            throws IOException {
+        return run(ours, ourInput, theirs, theirInput, rounds, PATIENT_SECONDS).orElseThrow();
+    }
+
+    private static Optional<Race> run(
+            List<String> ours, Path input, List<String> theirs, Path theirInput, int rounds, int limit)
+            throws IOException {
         Race race = new Race(new ArrayList<>(), new ArrayList<>());
         for (int round = 0; round < rounds; round++) {
-            Optional<Run> peer = time(theirs, input);
+            Optional<Run> peer = time(theirs, theirInput, limit);
             if (peer.isEmpty()) {
                 return Optional.empty();
             }
             race.theirs.add(peer.get());
-            race.ours.add(time(ours, input).orElseThrow());
+            race.ours.add(time(ours, input, PATIENT_SECONDS).orElseThrow());
         }
         return Optional.of(race);
     }
 
-    private static Optional<Run> time(List<String> command, Path input) throws IOException {
+    private static Optional<Run> time(List<String> command, Path input, int limit) throws IOException {
         Path peak = Path.of("target/peak-memory");
-        List<String> measured =
-                new ArrayList<>(Tools.words("timeout " + LIMIT_SECONDS + " /usr/bin/time -f %M -o", peak));
+        List<String> measured = new ArrayList<>(Tools.words("timeout " + limit + " /usr/bin/time -f %M -o", peak));
         measured.addAll(command);
         ProcessBuilder builder = new ProcessBuilder(measured)
                 .redirectInput(input.toFile())
