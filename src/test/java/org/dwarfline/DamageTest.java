@@ -94,8 +94,11 @@ class DamageTest {
             }
             try (Symbolizer each =
                     seed % 4 == 0 ? Symbolizer.builder().pureJava().build() : Symbolizer.create()) {
-                List<Resolution> answers =
-                        each.open("seed " + seed, ByteBuffer.wrap(image)).resolve(addresses);
+                Binary binary = each.open("seed " + seed, ByteBuffer.wrap(image));
+                List<Resolution> answers = binary.resolve(addresses);
+                assertThat(binary.variableAt(-1) + " " + binary.addressesOf("shapes.h", 5)
+                                + binary.functionsNamed("twice"))
+                        .isNotEmpty();
                 assertThat(answers.toString()).isNotEmpty();
                 assertThat(answers).allMatch(answer -> !answer.frames().isEmpty() || answer.miss() != null);
                 opened++;

@@ -30,9 +30,6 @@ final class ElfFile extends ObjectFile {
     private final int machine;
     private final boolean placed;
     private final boolean fixed;
-    private final List<Segment> segments = new ArrayList<>();
-    private final List<Section> sections = new ArrayList<>();
-    private @Nullable String buildId;
 
     static ElfFile open(ByteSource source) throws IOException {
         ByteReader ident = read(source, ByteOrder.BIG_ENDIAN, "the ELF header", 0, IDENT_SIZE);
@@ -168,21 +165,6 @@ final class ElfFile extends ObjectFile {
     @Override
     public String architecture() {
         return ElfMachine.name(machine, addressSize(), order());
-    }
-
-    @Override
-    public @Nullable String buildId() {
-        return buildId;
-    }
-
-    @Override
-    public List<Section> sections() {
-        return sections;
-    }
-
-    @Override
-    public List<Segment> segments() {
-        return segments;
     }
 
     @Override

@@ -2,13 +2,11 @@ package org.dwarfline.object;
 
 import java.io.IOException;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.List;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.ByteSource;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.support.Unsigned;
-import org.jspecify.annotations.Nullable;
 
 /** A linked Mach-O file for one architecture, or its dSYM. */
 final class MachOFile extends ObjectFile {
@@ -32,9 +30,7 @@ final class MachOFile extends ObjectFile {
     }
 
     private final String architecture;
-    private final List<Section> sections = new ArrayList<>();
-    private final List<Segment> segments = new ArrayList<>();
-    private @Nullable String uuid;
+
     private long textStart;
     private Extent symbols = Extent.NONE;
     private Extent names = Extent.NONE;
@@ -85,7 +81,7 @@ final class MachOFile extends ObjectFile {
     private void readCommand(int command, ByteReader fields) throws FormatException {
         switch (command) {
             case LC_SEGMENT, LC_SEGMENT_64 -> readSegment(fields);
-            case LC_UUID -> uuid = fields.hex(16);
+            case LC_UUID -> buildId = fields.hex(16);
             case LC_FUNCTION_STARTS -> functionStarts = new Extent(fields.u32(), fields.u32());
             case LC_SYMTAB -> {
                 symbols = new Extent(fields.u32(), fields.u32() * (8 + addressSize()));
@@ -146,21 +142,6 @@ final class MachOFile extends ObjectFile {
     @Override
     public String architecture() {
         return architecture;
-    }
-
-    @Override
-    public @Nullable String buildId() {
-        return uuid;
-    }
-
-    @Override
-    public List<Section> sections() {
-        return sections;
-    }
-
-    @Override
-    public List<Segment> segments() {
-        return segments;
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.dwarfline.object;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.dwarfline.bytes.ByteReader;
@@ -19,6 +20,13 @@ public abstract class ObjectFile {
     public static final String PE = "PE";
 
     private static final int LARGEST_TABLE = 1 << 30;
+
+    // Each format's constructor fills these.
+    final List<Section> sections = new ArrayList<>();
+    final List<Segment> segments = new ArrayList<>();
+
+    @Nullable
+    String buildId;
 
     private final ByteSource source;
     private final ByteOrder order;
@@ -37,11 +45,17 @@ public abstract class ObjectFile {
     public abstract String architecture();
 
     /** The GNU build id, Mach-O UUID or CodeView GUID, in lower-case hexadecimal. */
-    public abstract @Nullable String buildId();
+    public final @Nullable String buildId() {
+        return buildId;
+    }
 
-    public abstract List<Section> sections();
+    public final List<Section> sections() {
+        return sections;
+    }
 
-    public abstract List<Segment> segments();
+    public final List<Segment> segments() {
+        return segments;
+    }
 
     /** Reads its symbol tables, the least trusted first. */
     public abstract List<SymbolSource> readSymbols() throws IOException;

@@ -3,13 +3,11 @@ package org.dwarfline.object;
 import java.io.IOException;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.ByteSource;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.support.Unsigned;
-import org.jspecify.annotations.Nullable;
 
 /** A Windows program or library. Its addresses include its preferred image base, as those in its DWARF do. */
 final class PeFile extends ObjectFile {
@@ -31,9 +29,6 @@ final class PeFile extends ObjectFile {
     private final long symbolTable;
     private final long symbolCount;
     private final ByteReader strings;
-    private final List<Section> sections = new ArrayList<>();
-    private final List<Segment> segments = new ArrayList<>();
-    private @Nullable String guid;
 
     static PeFile open(ByteSource source) throws IOException {
         long start =
@@ -105,7 +100,7 @@ final class PeFile extends ObjectFile {
                     // objcopy leaves a debug file's entry pointing past its end.
                     if (isCodeView && Unsigned.fits(record, 20, source().size())) {
                         ByteReader codeView = read("the CodeView record", record, 20);
-                        guid = codeView.paddedName(4).equals("RSDS") ? codeView.hex(16) : guid;
+                        buildId = codeView.paddedName(4).equals("RSDS") ? codeView.hex(16) : buildId;
                     }
                 }
             }
@@ -126,21 +121,6 @@ final class PeFile extends ObjectFile {
             case 0xaa64 -> "aarch64";
             default -> "machine " + machine;
         };
-    }
-
-    @Override
-    public @Nullable String buildId() {
-        return guid;
-    }
-
-    @Override
-    public List<Section> sections() {
-        return sections;
-    }
-
-    @Override
-    public List<Segment> segments() {
-        return segments;
     }
 
     @Override

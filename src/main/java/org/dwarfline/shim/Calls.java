@@ -13,8 +13,6 @@ final class Calls {
 
     private Calls() {}
 
-    static native Pointer dwarfline_libdw_version();
-
     static native Pointer dwarfline_last_error();
 
     static native int dwarfline_open(long[] sections, long count, int bigEndian, long[] dwarf);

@@ -25,10 +25,6 @@ public final class Shim {
         return Demangler.INSTANCE;
     }
 
-    public static String libdwVersion() {
-        return Calls.dwarfline_libdw_version().getString(0);
-    }
-
     private static @Nullable String load() {
         String choice = System.getenv("DWARFLINE_NATIVE");
         if ("off".equalsIgnoreCase(choice)) {
