@@ -187,4 +187,16 @@ class IndexTest {
                 .withMessageContaining("not an index");
         assertThat(precious).hasSameBinaryContentAs(whole.path());
     }
+
+    @Test
+    void aPartialIndexDoesNotReplaceACompleteOne() throws IOException {
+        Path out = symbolizer()
+                .open(whole.path())
+                .saveIndex(folder.resolve("index"))
+                .path();
+        assertThatIOException()
+                .isThrownBy(() -> symbolizer().open(stripped()).saveIndex(out))
+                .withMessageContaining("complete index");
+        assertAnswersInFull(symbolizer().open(out));
+    }
 }

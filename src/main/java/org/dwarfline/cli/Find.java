@@ -134,8 +134,10 @@ final class Find {
 
     private void writePlace(Text path, int line) {
         out.text(path);
-        out.write(':');
-        out.decimal(line);
+        if (line != 0) {
+            out.write(':');
+            out.decimal(line);
+        }
     }
 
     /** The function that the code physically lies in. */

@@ -98,9 +98,22 @@ public final class IndexFiles {
         }
     }
 
+    private static boolean isCompleteIndexOf(Path path, @Nullable String buildId) {
+        try (IndexReader existing = open(path, false)) {
+            return existing.isComplete()
+                    && buildId != null
+                    && buildId.equals(existing.outline().buildId());
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     /** Readers see the old file or the whole new one, whatever happens meanwhile. */
     public static void write(IndexWriter index, Path path) throws IOException {
         try {
+            if (index.lack() != null && isCompleteIndexOf(path, index.buildId())) {
+                throw new IOException("it is a complete index of this build, so a partial one does not replace it");
+            }
             Path target = Files.exists(path) ? path.toRealPath() : path;
             String random = Long.toHexString(ThreadLocalRandom.current().nextLong());
             Path partial = Files.createFile(target.resolveSibling(".dwarfline-" + random + ".tmp"));

@@ -143,6 +143,11 @@ public final class IndexWriter {
         return null;
     }
 
+    @Nullable
+    String buildId() {
+        return resolver.outline().buildId();
+    }
+
     /** Call it once. */
     public void writeTo(OutputStream out) throws IOException {
         write(out, Container.prefix());

@@ -6,6 +6,9 @@ import java.util.regex.Pattern;
 /** The ways that a user may type a demangled name. Immutable. */
 final class FunctionNames {
     private static final Pattern NOISE = Pattern.compile("\\(anonymous namespace\\)::|\\[abi:\\w+]");
+    private static final Pattern LEADING_CONST = Pattern.compile("const ((?:unsigned |signed |long )*[\\w:]+)");
+    private static final Pattern GO_NOISE = Pattern.compile("\\(\\*(?=\\w)|\\)(?=\\.)|(?<=\\w)\\[.+]");
+    private static final Pattern RUST_TRAIT = Pattern.compile(" as .*>(?=::)");
     private static final String OPERATOR = "operator";
 
     private final String full;
@@ -17,7 +20,9 @@ final class FunctionNames {
     private final List<String> withoutParameters;
 
     FunctionNames(String demangled) {
-        full = withoutNoise(demangled);
+        String plain = withoutNoise(demangled);
+        // The demangler writes "char const*".
+        full = plain.contains("const ") ? LEADING_CONST.matcher(plain).replaceAll("$1 const") : plain;
         String bare = withoutParameters(full);
         hasParameters = bare.length() != full.length();
         inFull = spellings(full);
@@ -27,7 +32,13 @@ final class FunctionNames {
     }
 
     private static List<String> spellings(String name) {
-        return name.indexOf('<') < 0 ? List.of(name) : List.of(name, withoutArguments(name));
+        if (name.startsWith("<")) {
+            return List.of(
+                    name,
+                    withoutArguments(name),
+                    withoutArguments(RUST_TRAIT.matcher(name).replaceFirst(">")));
+        }
+        return name.indexOf('<') < 0 && name.indexOf('.') < 0 ? List.of(name) : List.of(name, withoutArguments(name));
     }
 
     private static String withoutNoise(String name) {
@@ -43,7 +54,8 @@ final class FunctionNames {
         if (operator >= 0) {
             return OPERATOR;
         }
-        return bare.substring(Math.max(bare.lastIndexOf(':'), bare.lastIndexOf(' ')) + 1);
+        return bare.substring(
+                Math.max(bare.lastIndexOf('.'), Math.max(bare.lastIndexOf(':'), bare.lastIndexOf(' '))) + 1);
     }
 
     /** Whether the query is the name's end, from a "::" on. Template arguments and parameters count if it has them. */
@@ -71,7 +83,9 @@ final class FunctionNames {
                 }
             }
         }
-        return at == 0 || name.charAt(at - 1) == ' ' || (!isGlobal && name.charAt(at - 1) == ':');
+        return at == 0
+                || name.charAt(at - 1) == ' '
+                || (!isGlobal && (name.charAt(at - 1) == ':' || name.charAt(at - 1) == '.'));
     }
 
     private static String withoutParameters(String name) {
@@ -98,6 +112,10 @@ final class FunctionNames {
 
     /** Rust's "&lt;Type&gt;::f" keeps its type. An operator keeps its angle brackets. */
     private static String withoutArguments(String name) {
+        if (name.indexOf('.') > 0 && !name.contains("::")) {
+            // Go's "main.(*T[int]).f" is typed as "main.T.f".
+            return GO_NOISE.matcher(name).replaceAll("");
+        }
         int operator = operatorAt(name);
         StringBuilder kept = new StringBuilder();
         int depth = 0;
@@ -109,8 +127,19 @@ final class FunctionNames {
             }
             depth -= c == '>' && depth > 0 ? 1 : 0;
         }
-        String plain = kept + (operator < 0 ? "" : name.substring(operator));
+        String plain = kept + (operator < 0 ? "" : withoutOwnArguments(name.substring(operator)));
         return plain.endsWith("::") ? plain.substring(0, plain.length() - 2) : plain;
+    }
+
+    private static String withoutOwnArguments(String operator) {
+        int depth = 0;
+        for (int i = operator.length() - 1; operator.endsWith(">") && i > OPERATOR.length(); i--) {
+            depth += operator.charAt(i) == '>' ? 1 : operator.charAt(i) == '<' ? -1 : 0;
+            if (depth == 0) {
+                return operator.substring(0, i);
+            }
+        }
+        return operator;
     }
 
     /** Where the name of an operator starts, if that is the name's last part; else -1. */
