@@ -27,7 +27,6 @@ import org.dwarfline.support.AddressOrder;
 import org.dwarfline.support.Cleanup;
 import org.dwarfline.support.LongList;
 import org.dwarfline.support.Parallel;
-import org.dwarfline.support.Unsigned;
 import org.dwarfline.table.Answers;
 import org.dwarfline.table.Resolver;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +75,7 @@ public final class Binary implements AutoCloseable {
     }
 
     private Resolution resolve(Section section, long offset) {
-        if (!section.isCode() || !Unsigned.less(offset, section.size())) {
+        if (!section.holdsCode(offset)) {
             return unlessClosed(Resolver.OUTSIDE_CODE);
         }
         Resolution answer = resolvePlaced(section.address() + offset);
@@ -121,9 +120,7 @@ public final class Binary implements AutoCloseable {
 
     private Optional<SourceLocation> locate(@Nullable Section section, long offset) {
         return locatePlaced(
-                section != null && section.isCode() && Unsigned.less(offset, section.size())
-                        ? section.address() + offset
-                        : Frame.NO_ADDRESS);
+                section != null && section.holdsCode(offset) ? section.address() + offset : Frame.NO_ADDRESS);
     }
 
     private Optional<SourceLocation> locatePlaced(long address) {
@@ -138,9 +135,9 @@ public final class Binary implements AutoCloseable {
     /** The same for an offset in a section. In a file that is not linked, the variable's start is an offset too. */
     public Optional<Variable> variableAt(String section, long offset) {
         Section found = layout.section(section);
-        boolean isInside = found != null && Unsigned.less(offset, found.size());
+
         return ask(open -> Optional.ofNullable(
-                        found != null && isInside ? open.variableAt(found.address() + offset) : null))
+                        found != null && found.holds(offset) ? open.variableAt(found.address() + offset) : null))
                 .map(held -> new Variable(
                         held.linkageName(), layout.shown(held.start()).value(), held.size(), held.declaration()));
     }

@@ -18,20 +18,19 @@ import org.jspecify.annotations.Nullable;
 /** A binary's sections and segments, which turn a user's offsets into the addresses that its tables use. */
 final class Layout {
     private final Outline outline;
+    /** Empty for a placed file, whose addresses need no section. */
     private final NavigableMap<Long, Section> byAddress = new TreeMap<>();
-    private final boolean placed;
 
     private final Map<String, Section> sections = new HashMap<>();
     private final @Nullable Section mainSection;
 
     Layout(Outline file) {
         outline = file;
-        placed = file.isPlaced();
 
         List<Section> code = new ArrayList<>();
         for (Section section : file.sections()) {
             sections.putIfAbsent(section.name(), section);
-            if (!placed && section.address() != 0) {
+            if (!file.isPlaced() && section.address() != 0) {
                 byAddress.put(section.address(), section);
             }
             if (section.isCode() && section.size() != 0) {
@@ -43,7 +42,7 @@ final class Layout {
     }
 
     boolean isPlaced() {
-        return placed;
+        return outline.isPlaced();
     }
 
     Outline outline() {
@@ -52,7 +51,7 @@ final class Layout {
 
     /** An address of the tables, as the user knows it. */
     Address shown(long address) {
-        Map.Entry<Long, Section> holder = placed ? null : byAddress.floorEntry(address);
+        Map.Entry<Long, Section> holder = byAddress.floorEntry(address);
         return holder == null
                 ? new Address(address, null)
                 : new Address(address - holder.getKey(), holder.getValue().name());
@@ -83,9 +82,12 @@ final class Layout {
         List<Frame> frames = new ArrayList<>();
         for (Frame frame : answer.frames()) {
             long start = frame.startAddress() - section.address();
-            boolean isInside = start >= 0 && start < section.size();
+
             frames.add(new Frame(
-                    frame.subprogram(), frame.location(), frame.inlined(), isInside ? start : Frame.NO_ADDRESS));
+                    frame.subprogram(),
+                    frame.location(),
+                    frame.inlined(),
+                    section.holds(start) ? start : Frame.NO_ADDRESS));
         }
         return new Resolution(List.copyOf(frames), answer.miss());
     }

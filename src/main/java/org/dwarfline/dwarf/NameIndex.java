@@ -118,9 +118,11 @@ final class NameIndex {
     /** The ids of the entries of this name, which may start with some of its scopes. */
     List<Long> find(String name) {
         List<String> parts = split(name);
-        IntList candidates = entriesOfNames.isEmpty() || !nameNumbers.containsKey(parts.get(parts.size() - 1))
-                ? new IntList()
-                : entriesOfNames.get(nameNumbers.getOrDefault(parts.get(parts.size() - 1), NONE));
+        Integer ownName = nameNumbers.get(parts.get(parts.size() - 1));
+        if (ownName == null) {
+            return List.of();
+        }
+        IntList candidates = entriesOfNames.get(ownName);
         List<Long> found = new ArrayList<>();
         for (int i = 0; i < candidates.size(); i++) {
             if (isWithin(candidates.get(i), parts)) {

@@ -21,12 +21,12 @@ public record UnitChain(List<UnitHeader> units, @Nullable String damage) {
     private static final long LONGEST_FILLER = 0xffffffe0L;
 
     /** The units up to the first damage. It changes nothing, so threads may share the sections. */
-    public static UnitChain read(DebugSections sections) {
+    public static List<UnitHeader> unitsBeforeDamage(DebugSections sections) {
         List<UnitHeader> units = new ArrayList<>();
         for (UnitHeader unit = UnitHeader.at(sections, 0); unit != null; unit = UnitHeader.at(sections, unit.end())) {
             units.add(unit);
         }
-        return new UnitChain(units, null);
+        return units;
     }
 
     public static boolean hasSoundUnit(DebugSections sections) {

@@ -118,7 +118,7 @@ public final class SplitFiles implements AutoCloseable {
     private static Found unitIn(DebugSections sections, long wanted) throws IOException {
         long other = 0;
         try {
-            for (UnitHeader header : UnitChain.read(sections).units()) {
+            for (UnitHeader header : UnitChain.unitsBeforeDamage(sections)) {
                 long id = header.encoding().version() >= 5
                         ? header.splitId()
                         : RootEntry.read(sections, header).splitId();

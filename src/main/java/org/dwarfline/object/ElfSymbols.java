@@ -9,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.FormatException;
-import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** Picks, from an ELF symbol table, the entries that name code or variables. */
@@ -89,7 +88,7 @@ final class ElfSymbols implements SymbolSource {
             descriptors.seek(start - section.address());
             start = descriptors.unsigned(8);
             limit = start + 1;
-        } else if (!section.isCode() || !Unsigned.less(start - section.address(), section.size())) {
+        } else if (!section.holdsCode(start - section.address())) {
             return;
         }
         if (!isAssemblerMark(symbol.name) && !(isZebin && isNamed("_entry"))) {

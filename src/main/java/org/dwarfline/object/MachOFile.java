@@ -6,7 +6,6 @@ import java.util.List;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.ByteSource;
 import org.dwarfline.bytes.FormatException;
-import org.dwarfline.support.Unsigned;
 
 /** A linked Mach-O file for one architecture, or its dSYM. */
 final class MachOFile extends ObjectFile {
@@ -187,7 +186,7 @@ final class MachOFile extends ObjectFile {
             return;
         }
         Section section = sections.get(index);
-        if (section.isCode() && Unsigned.less(start - section.address(), section.size())) {
+        if (section.holdsCode(start - section.address())) {
             // The compiler puts an underscore before every name.
             long plain = strings.peek(name) == '_' ? name + 1 : name;
             entries.add(new SymbolSource.Entry(start, 0, section.address() + section.size(), strings, plain, 0, false));

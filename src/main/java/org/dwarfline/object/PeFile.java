@@ -164,7 +164,7 @@ final class PeFile extends ObjectFile {
         // A name with a dot first is that of a section or a label.
         if (index >= 0 && index < sections.size() && names.peek(name) != '.') {
             Section section = sections.get(index);
-            if (section.isCode() && offset < section.size()) {
+            if (section.holdsCode(offset)) {
                 long plain = machine == I386 && names.peek(name) == '_' ? name + 1 : name;
                 entries.add(new SymbolSource.Entry(
                         section.address() + offset, 0, section.address() + section.size(), names, plain, 0, false));

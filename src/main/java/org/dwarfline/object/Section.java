@@ -1,5 +1,7 @@
 package org.dwarfline.object;
 
+import org.dwarfline.support.Unsigned;
+
 /**
  * A section, in ELF's terms whatever the file's format.
  *
@@ -32,6 +34,14 @@ public record Section(
     /** True also in a separate debug file, where the code's bytes are left out. */
     public boolean isCode() {
         return (flags & (ALLOC | EXECINSTR)) == (ALLOC | EXECINSTR);
+    }
+
+    public boolean holds(long sectionOffset) {
+        return Unsigned.less(sectionOffset, size);
+    }
+
+    public boolean holdsCode(long sectionOffset) {
+        return isCode() && holds(sectionOffset);
     }
 
     boolean isLoaded() {
