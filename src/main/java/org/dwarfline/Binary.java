@@ -14,6 +14,7 @@ import org.dwarfline.index.IndexFiles;
 import org.dwarfline.index.IndexWriter;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.Address;
+import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.FunctionMatch;
 import org.dwarfline.model.LineMatch;
@@ -21,12 +22,12 @@ import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SavedIndex;
 import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.SymbolMatch;
 import org.dwarfline.model.Variable;
 import org.dwarfline.object.Section;
 import org.dwarfline.support.AddressOrder;
 import org.dwarfline.support.Cleanup;
 import org.dwarfline.support.LongList;
-import org.dwarfline.support.Parallel;
 import org.dwarfline.table.Answers;
 import org.dwarfline.table.Resolver;
 import org.jspecify.annotations.Nullable;
@@ -98,13 +99,7 @@ public final class Binary implements AutoCloseable {
     /** The answers for many addresses, in their order, found in parallel. */
     public List<Resolution> resolve(long[] addresses) {
         Resolution[] results = new Resolution[addresses.length];
-        AddressOrder order = new AddressOrder(LongList.of(addresses));
-        Parallel.forEach(order.sliceCount(), slice -> {
-            for (int rank = order.sliceStart(slice); rank < order.sliceStart(slice + 1); rank++) {
-                int index = order.indexAt(rank);
-                results[index] = resolve(addresses[index]);
-            }
-        });
+        new AddressOrder(LongList.of(addresses)).forEachInParallel(index -> results[index] = resolve(addresses[index]));
         return List.of(results);
     }
 
@@ -142,10 +137,10 @@ public final class Binary implements AutoCloseable {
                         held.linkageName(), layout.shown(held.start()).value(), held.size(), held.declaration()));
     }
 
-    /** Where the symbols with this linkage name start. There may be several if they are static. */
-    public List<Address> addressesOfSymbol(String symbol) {
+    /** The symbols with this linkage name. There may be several if they are static or versioned. */
+    public List<SymbolMatch> symbolsNamed(String symbol) {
         return ask(open -> open.symbolsNamed(symbol)).stream()
-                .map(extent -> layout.shown(extent.start()))
+                .map(extent -> new SymbolMatch(layout.shown(extent.start()), extent.end() - extent.start()))
                 .toList();
     }
 
@@ -229,6 +224,21 @@ public final class Binary implements AutoCloseable {
     /** The link-time address of a byte of the file, which is what perf records; empty if it is not loaded. */
     public OptionalLong addressOfFileOffset(long offset) {
         return layout.addressOfFileOffset(offset);
+    }
+
+    /** The GNU build id, Mach-O UUID or CodeView GUID, in lower-case hexadecimal. */
+    public Optional<String> buildId() {
+        return Optional.ofNullable(layout.outline().buildId());
+    }
+
+    /** As LLVM names it, such as "x86_64". */
+    public String architecture() {
+        return layout.outline().architecture();
+    }
+
+    /** The link-time addresses from its first loaded byte to its last; empty if it is not linked. */
+    public AddressRange loadedRange() {
+        return layout.loadedRange();
     }
 
     public boolean hasSection(String section) {

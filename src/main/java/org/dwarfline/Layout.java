@@ -8,11 +8,14 @@ import java.util.NavigableMap;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.dwarfline.model.Address;
+import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Resolution;
+import org.dwarfline.object.ObjectFile;
 import org.dwarfline.object.Outline;
 import org.dwarfline.object.Section;
 import org.dwarfline.object.Segment;
+import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** A binary's sections and segments, which turn a user's offsets into the addresses that its tables use. */
@@ -66,6 +69,23 @@ final class Layout {
     @Nullable
     Section mainSection() {
         return mainSection;
+    }
+
+    AddressRange loadedRange() {
+        long start = -1;
+        long end = 0;
+        for (Segment segment : outline.segments()) {
+            boolean isPageZero = outline.format().equals(ObjectFile.MACH_O)
+                    && segment.address() == 0
+                    && segment.fileSize() == 0
+                    && !segment.executable();
+            if (!isPageZero) {
+                start = Unsigned.min(start, segment.address());
+                end = Unsigned.max(end, segment.address() + segment.memorySize());
+            }
+        }
+        // A PE file's headers are loaded before its first section.
+        return new AddressRange(outline.imageBase() != 0 ? outline.imageBase() : Unsigned.min(start, end), end);
     }
 
     OptionalLong addressOfFileOffset(long offset) {

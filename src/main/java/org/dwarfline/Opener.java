@@ -31,6 +31,10 @@ record Opener(Places places, boolean pureJava, Consumer<String> warnings) {
         return pureJava ? "pure Java was asked for" : Shim.problem();
     }
 
+    Opener withSysroot(Path root) {
+        return new Opener(places.withSysroot(root), pureJava, warnings);
+    }
+
     Answers open(Path path, @Nullable String architecture) throws IOException {
         try (FileSource source = new FileSource(path)) {
             if (IndexReader.isIndex(source)) {

@@ -5,9 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +17,9 @@ import org.dwarfline.bytes.FileIdentity;
 import org.dwarfline.bytes.FileSource;
 import org.dwarfline.locate.Debuginfod;
 import org.dwarfline.locate.Places;
+import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.DownloadListener;
+import org.dwarfline.model.MissException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -154,12 +154,12 @@ public final class Symbolizer implements AutoCloseable {
      * @throws IOException naming the file and the cause
      */
     public Binary open(Path path) throws IOException {
-        return openFile(path, null);
+        return openFile(opener, path, null);
     }
 
     /** The same for one architecture, such as "arm64", of a universal Mach-O file. Other files ignore it. */
     public Binary open(Path path, String architecture) throws IOException {
-        return openFile(path, architecture);
+        return openFile(opener, path, architecture);
     }
 
     /**
@@ -169,25 +169,46 @@ public final class Symbolizer implements AutoCloseable {
      */
     public Binary openBuildId(String buildId) throws IOException {
         requireOpen();
-        String id = buildId.strip().toLowerCase(Locale.ROOT);
         try {
-            if (id.isEmpty() || id.length() % 2 != 0 || !id.chars().allMatch(HexFormat::isHexDigit)) {
-                throw new IOException("not an even number of hexadecimal digits");
-            }
-            return openFile(opener.withBuildId(id), null);
+            return openFile(opener, opener.withBuildId(BinaryId.normalized(buildId)), null);
+        } catch (IllegalArgumentException e) {
+            throw new IOException(e.getMessage(), e);
         } catch (IOException e) {
             throw FileSource.failure("build id " + buildId, e);
         }
     }
 
-    private Binary openFile(Path given, @Nullable String architecture) throws IOException {
+    /**
+     * Opens the binary that a log, trace or profile describes: its file if that is the same build, or else an index or
+     * debug file of that build. An absolute path is one in the sysroot.
+     *
+     * @throws MissException if there is none, with the reason
+     */
+    public Binary find(BinaryId id) throws MissException {
+        requireOpen();
+        Path root = id.root();
+        Opener rooted = root == null ? opener : opener.withSysroot(root);
+        return new BinarySearch(id, rooted, path -> openFile(rooted, path, null)).run();
+    }
+
+    /** The same as {@link #open(Path)}, with debug files also searched in the file system mounted at {@code root}. */
+    public Binary openInRoot(Path path, Path root) throws IOException {
+        return openFile(opener.withSysroot(root), path, null);
+    }
+
+    /** The folders that were given for debug files, in the order that they are searched. */
+    public List<Path> debugDirectories() {
+        return opener.places().givenDirectories();
+    }
+
+    private Binary openFile(Opener opener, Path given, @Nullable String architecture) throws IOException {
         requireOpen();
         List<Path> inBundle = Places.filesOfDsym(given);
         Path path = inBundle.size() == 1 ? inBundle.get(0) : given;
         try {
             FileIdentity identity = FileIdentity.of(path);
-            Slot slot =
-                    slots.computeIfAbsent(List.of(path.toRealPath(), String.valueOf(architecture)), key -> new Slot());
+            Slot slot = slots.computeIfAbsent(
+                    List.of(identity.canonical(path), String.valueOf(architecture)), key -> new Slot());
             synchronized (slot) {
                 Binary binary = slot.binary;
                 if (binary == null || binary.isClosed() || !identity.equals(slot.identity)) {

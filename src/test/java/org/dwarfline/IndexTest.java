@@ -74,7 +74,7 @@ class IndexTest {
             assertThat(index.variableAt(address)).isEqualTo(binary.variableAt(address));
         }
         for (Fixture.Span symbol : fixture.symbols()) {
-            assertThat(index.addressesOfSymbol(symbol.name())).isEqualTo(binary.addressesOfSymbol(symbol.name()));
+            assertThat(index.symbolsNamed(symbol.name())).isEqualTo(binary.symbolsNamed(symbol.name()));
         }
         assertThat(index.addressOfFileOffset(0x1000)).isEqualTo(binary.addressOfFileOffset(0x1000));
         assertThat(index.isPositionIndependent()).isEqualTo(binary.isPositionIndependent());
@@ -92,7 +92,7 @@ class IndexTest {
                         "restart at /src/demo.c:12:5 declared at 11");
         assertThat(index.variableAt(0x4017).map(variable -> variable.name() + " " + variable.declaration()))
                 .contains("requests /src/demo.c:9");
-        assertThat(index.addressesOfSymbol("restart").get(0).value()).isEqualTo(0x1140);
+        assertThat(index.symbolsNamed("restart").get(0).start().value()).isEqualTo(0x1140);
         assertThat(index.isPositionIndependent()).isTrue();
     }
 

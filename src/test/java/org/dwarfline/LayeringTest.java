@@ -14,6 +14,9 @@ import org.junit.jupiter.api.Test;
 class LayeringTest {
     private static final List<String> TOP_DOWN = Stream.of(
                     ".cli",
+                    ".backtrace",
+                    ".process",
+                    ".json",
                     "",
                     ".index",
                     ".table",
@@ -47,17 +50,18 @@ class LayeringTest {
 
     @Test
     void librariesStayInTheirPackages() {
-        requireOnly("org.dwarfline.shim", "com.sun.jna..");
-        requireOnly("org.dwarfline.cli", "org.apache.commons..", "com.fasterxml..");
+        requireOnly("com.sun.jna..", "..shim");
+        requireOnly("org.apache.commons..", "..cli");
+        requireOnly("com.fasterxml..", "..cli", "..json");
     }
 
-    private static void requireOnly(String user, String... libraries) {
+    private static void requireOnly(String library, String... users) {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(user)
+                .resideOutsideOfPackages(users)
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(libraries)
+                .resideInAPackage(library)
                 .check(SOURCE);
     }
 }

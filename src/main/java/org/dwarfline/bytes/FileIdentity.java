@@ -31,6 +31,16 @@ public final class FileIdentity {
                 key != null ? key : path.toRealPath(), attributes.size(), attributes.lastModifiedTime());
     }
 
+    /** The real path of this file. One that is reached through /proc may have none, and keeps the path given. */
+    public Path canonical(Path path) {
+        try {
+            Path real = path.toRealPath();
+            return real.equals(path) || equals(of(real)) ? real : path;
+        } catch (IOException e) {
+            return path;
+        }
+    }
+
     long size() {
         return size;
     }

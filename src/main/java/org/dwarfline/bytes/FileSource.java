@@ -34,6 +34,20 @@ public final class FileSource implements ByteSource {
         channel = AsynchronousFileChannel.open(path, Set.of(StandardOpenOption.READ), new CallerRuns());
     }
 
+    /** The whole of a regular file, which may have at most so many bytes. */
+    public static byte[] readAll(Path path, long limit) throws IOException {
+        try (FileSource source = new FileSource(path)) {
+            if (source.size() > limit) {
+                throw new IOException("its " + source.size() + " bytes exceed the limit of " + limit);
+            }
+            ByteBuffer bytes = ByteBuffer.allocate((int) source.size());
+            source.read(0, bytes);
+            return bytes.array();
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+    }
+
     /** The failure as one line that names the file and the cause. */
     public static FileSystemException failure(Object file, IOException e) {
         String name = file.toString();

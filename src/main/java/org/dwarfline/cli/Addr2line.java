@@ -5,9 +5,11 @@ import java.util.List;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.dwarfline.Binary;
+import org.dwarfline.bytes.Output;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.SymbolMatch;
 import org.dwarfline.model.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -120,13 +122,12 @@ final class Addr2line implements Protocol<Addr2line.Query> {
         Line offset = Line.of(plus < 0 ? "0" : request.substring(plus + 1).split("/", -1)[0]);
         // Clients end each request with a word such as "," and wait for the unknown answer to address 0.
         boolean mayBeSymbol = !name.isEmpty() && !name.equals(",") && offset.takeNumber(10);
-        List<Address> starts = mayBeSymbol ? binary.addressesOfSymbol(name) : List.of();
-        return starts.size() != 1
-                ? new Query(null, 0, null)
-                : new Query(
-                        binary,
-                        starts.get(0).value() + offset.number(),
-                        starts.get(0).section());
+        List<SymbolMatch> symbols = mayBeSymbol ? binary.symbolsNamed(name) : List.of();
+        if (symbols.size() != 1) {
+            return new Query(null, 0, null);
+        }
+        Address address = symbols.get(0).start().plus(offset.number());
+        return new Query(binary, address.value(), address.section());
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.dwarfline.Binary;
+import org.dwarfline.bytes.Output;
 import org.dwarfline.support.AddressOrder;
 import org.dwarfline.support.LongList;
 import org.dwarfline.support.Parallel;

@@ -6,6 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.cli.CommandLine;
 import org.dwarfline.Binary;
+import org.dwarfline.bytes.Output;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.FunctionMatch;

@@ -66,6 +66,15 @@ final class Flags {
         }
     }
 
+    /** A flag's value, which must be one of the choices. The first is the default. */
+    static String choice(CommandLine flags, String name, String... choices) throws UsageException {
+        String value = flags.getOptionValue(name, choices[0]);
+        if (!List.of(choices).contains(value)) {
+            throw new UsageException("--" + name + " takes " + String.join(" or ", choices) + ", not '" + value + "'");
+        }
+        return value;
+    }
+
     private String spellOut(String argument) {
         if (!argument.startsWith("-")) {
             return argument;

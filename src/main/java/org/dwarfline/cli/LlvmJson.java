@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.util.Separators;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
+import org.dwarfline.bytes.Output;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;

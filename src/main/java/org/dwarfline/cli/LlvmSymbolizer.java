@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.cli.CommandLine;
 import org.dwarfline.Binary;
+import org.dwarfline.bytes.Output;
 import org.dwarfline.cli.LlvmRequest.Kind;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Subprogram;

@@ -1,6 +1,7 @@
 package org.dwarfline.cli;
 
 import java.util.List;
+import org.dwarfline.bytes.Output;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;

@@ -21,6 +21,7 @@ public final class Main {
             Usage: dwarfline COMMAND [ARGUMENTS]
             Turns native addresses into function, file, line and inlined calls.
 
+              symbolize         adds functions and lines to the backtraces in any text
               addr2line         takes GNU addr2line's flags, and gives its output
               llvm-symbolizer   takes llvm-symbolizer's flags, and gives its output
               find              finds the addresses of source lines and of functions
@@ -61,6 +62,9 @@ public final class Main {
             switch (args[0]) {
                 case "addr2line" -> Addr2line.run(rest, console);
                 case "llvm-symbolizer" -> LlvmSymbolizer.run(rest, console);
+                case "symbolize" -> {
+                    return Symbolize.run(rest, console) ? 0 : FAILED;
+                }
                 case "find" -> Find.run(rest, console);
                 case "index" -> {
                     return Index.run(rest, console) ? 0 : FAILED;

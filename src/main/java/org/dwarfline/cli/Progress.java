@@ -1,8 +1,5 @@
 package org.dwarfline.cli;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.dwarfline.model.DownloadListener;
 import org.dwarfline.model.Text;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +23,7 @@ final class Progress implements DownloadListener {
 
     private synchronized void show(String message, boolean isLast, boolean evenOffTerminal) {
         if (onTerminal == null) {
-            onTerminal = isTerminal();
+            onTerminal = console.isTerminal(2);
         }
         long now = System.nanoTime();
         if ((onTerminal || evenOffTerminal) && (!isShowing || isLast || now - lastShown >= INTERVAL_NANOS)) {
@@ -55,15 +52,5 @@ final class Progress implements DownloadListener {
     @Override
     public void ended(String url) {
         end();
-    }
-
-    /** {@code System.console} looks only at standard input and output, which a symbolizer usually has redirected. */
-    private static boolean isTerminal() {
-        try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
-            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-        } catch (IOException e) {
-            return false;
-        }
     }
 }

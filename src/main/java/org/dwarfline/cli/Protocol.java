@@ -2,6 +2,7 @@ package org.dwarfline.cli;
 
 import java.io.IOException;
 import org.dwarfline.Binary;
+import org.dwarfline.bytes.Output;
 import org.jspecify.annotations.Nullable;
 
 /** A dialogue of one request a line, and one answer a request. */

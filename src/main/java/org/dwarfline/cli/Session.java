@@ -79,13 +79,24 @@ final class Session {
         return opened(symbolizer.openBuildId(id));
     }
 
+    Symbolizer symbolizer() {
+        return symbolizer;
+    }
+
     private Binary opened(Binary binary) {
         // An index lacks nothing but demangling in pure Java, which is not worth waiting for the library to load.
-        String problem = binary.isIndexed() ? null : symbolizer.nativeProblem().orElse(null);
+        if (!binary.isIndexed()) {
+            noteIfPureJava();
+        }
+        return binary;
+    }
+
+    /** Says it at most once. */
+    void noteIfPureJava() {
+        String problem = symbolizer.nativeProblem().orElse(null);
         if (problem != null && !hasSaidPureJava) {
             console.report("using pure Java, so no inlined frames or demangling: " + problem);
         }
         hasSaidPureJava |= problem != null;
-        return binary;
     }
 }

@@ -6,11 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.line.UnitChain;
-import org.dwarfline.locate.Links.DebugLink;
 import org.dwarfline.locate.Links.SupplementLink;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.Account.Part;
+import org.dwarfline.model.DebugLink;
 import org.dwarfline.model.Miss;
+import org.dwarfline.model.MissException;
 import org.dwarfline.object.DebugSection;
 import org.dwarfline.object.DebugSections;
 import org.dwarfline.object.MiniDebugInfo;
@@ -62,9 +63,28 @@ public final class DebugFiles {
         Path found = trail.first(Part.DWARF, () -> places.forBuildId(id), verify);
         found = found != null ? found : download(places, trail, Part.DWARF, id, verify);
         if (found == null) {
-            throw new IOException(trail.miss("no debug file was found").detail());
+            throw new MissException(trail.miss("no debug file was found"));
         }
         return found;
+    }
+
+    /** The debug file that a binary at this path links to, with no need of the binary. */
+    public static Path withDebugLink(Places places, Path binary, DebugLink link, @Nullable String id)
+            throws IOException {
+        Trail trail = new Trail(null);
+        Path found = trail.first(Part.DWARF, () -> places.forDebugLink(binary, link.name()), (file, path) -> {
+            Links.requireLinked(file, id, link);
+            return path;
+        });
+        if (found == null) {
+            throw new MissException(trail.miss("no debug file was found"));
+        }
+        return found;
+    }
+
+    /** Whether the file at this path has this debug link, or is the debug file that it names. */
+    public static boolean fitsDebugLink(Path path, DebugLink link) throws IOException {
+        return new Trail(null).open(path, (file, unused) -> Links.fits(file, link));
     }
 
     private static <T> @Nullable T download(
@@ -126,7 +146,7 @@ public final class DebugFiles {
         DebugLink link = sections == null ? readDebugLink() : null;
         if (link != null) {
             sections = trail.first(Part.DWARF, () -> places.forDebugLink(path, link.name()), (file, found) -> {
-                Links.requireLinked(file, binary, link);
+                Links.requireLinked(file, id, link);
                 return useDebugFile(file, found, loader);
             });
         }

@@ -5,14 +5,13 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.ByteSource;
+import org.dwarfline.model.DebugLink;
 import org.dwarfline.object.ObjectFile;
 import org.dwarfline.object.Section;
 import org.jspecify.annotations.Nullable;
 
 /** The sections by which one file names another, and the checks that a candidate is that file. */
 final class Links {
-    /** .gnu_debuglink. */
-    record DebugLink(String name, long crc) {}
 
     /** .gnu_debugaltlink, whose id is a build id; or DWARF 5's .debug_sup, whose id both files state. */
     record SupplementLink(String name, String id, boolean isStandard) {}
@@ -72,8 +71,7 @@ final class Links {
     }
 
     /** Build ids decide where both files have one: they cost no reading, and survive recompression and dwz. */
-    static void requireLinked(ObjectFile candidate, ObjectFile binary, DebugLink link) throws IOException {
-        String wanted = binary.buildId();
+    static void requireLinked(ObjectFile candidate, @Nullable String wanted, DebugLink link) throws IOException {
         if (wanted != null && candidate.buildId() != null) {
             requireBuildId(candidate, wanted);
             return;
@@ -82,6 +80,11 @@ final class Links {
         if (crc != link.crc()) {
             throw new Mismatch("CRC", Long.toHexString(crc), Long.toHexString(link.crc()));
         }
+    }
+
+    static boolean fits(ObjectFile file, DebugLink link) throws IOException {
+        DebugLink own = debugLink(file);
+        return (own != null ? own.crc() : crc(file.source())) == link.crc();
     }
 
     private static long crc(ByteSource source) throws IOException {

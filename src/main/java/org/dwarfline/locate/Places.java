@@ -41,6 +41,32 @@ public record Places(
         return directories;
     }
 
+    public Places withSysroot(Path root) {
+        return new Places(givenDirectories, root, dwp, debuginfod);
+    }
+
+    /**
+     * Where a binary may be that ran from this path. One that cannot be verified is looked for only there, since a file
+     * of the same name elsewhere is likely to be another build.
+     */
+    public Set<Path> forBinary(Path path, boolean isVerifiable) {
+        Set<Path> paths = new LinkedHashSet<>();
+        paths.add(inSysroot(path));
+        if (isVerifiable) {
+            paths.add(path);
+            for (Path directory : givenDirectories) {
+                paths.add(under(directory, path));
+                paths.add(directory.resolve(nameOf(path)));
+            }
+        }
+        return paths;
+    }
+
+    /** The file that a process saw at this path. */
+    public Path inSysroot(Path path) {
+        return sysroot == null || !path.isAbsolute() ? path : Sysroot.resolve(sysroot, path);
+    }
+
     private List<Path> directories() {
         List<Path> directories = new ArrayList<>(givenDirectories);
         addInBothRoots(directories, SYSTEM_DIRECTORY);
@@ -70,18 +96,10 @@ public record Places(
         return paths;
     }
 
-    /** An absolute link in a mounted file system means a file of that file system. */
     private Path followedInSysroot(Path path) {
-        try {
-            Path target = sysroot != null && path.startsWith(sysroot) && Files.isSymbolicLink(path)
-                    ? Files.readSymbolicLink(path)
-                    : null;
-            return sysroot != null && target != null && target.isAbsolute() && Files.exists(under(sysroot, target))
-                    ? under(sysroot, target)
-                    : path;
-        } catch (IOException e) {
-            return path;
-        }
+        return sysroot != null && path.startsWith(sysroot) && Files.isSymbolicLink(path)
+                ? Sysroot.resolve(sysroot, sysroot.relativize(path))
+                : path;
     }
 
     public static Path inBuildIdTree(Path directory, String id, String suffix) {

@@ -4,6 +4,10 @@ import org.dwarfline.support.Unsigned;
 
 /** The addresses from {@code start} up to, but not including, {@code end}. Both are unsigned. */
 public record AddressRange(long start, long end) {
+    public static AddressRange ofSize(long start, long size) {
+        return new AddressRange(start, start + size);
+    }
+
     public boolean contains(long address) {
         return !Unsigned.less(address, start) && Unsigned.less(address, end);
     }

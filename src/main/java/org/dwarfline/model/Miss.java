@@ -1,5 +1,7 @@
 package org.dwarfline.model;
 
+import java.util.Locale;
+
 /**
  * Why an answer is empty or incomplete.
  *
@@ -13,7 +15,7 @@ public record Miss(Reason reason, String detail) {
         OUTSIDE_CODE,
         /** The file's debug information, or a part that is in another file, was not found. A symbol may still give a name. */
         NO_DEBUG_FILE,
-        /** The same, where a file was found but belongs to another build. */
+        /** A file was found, but belongs to another build. */
         BUILD_ID_DIFFERS,
         /** The file is not linked and has several code sections, so an address needs its section's name. */
         SECTION_NEEDED,
@@ -26,7 +28,20 @@ public record Miss(Reason reason, String detail) {
         /** The linker merged several functions here, and nothing tells which one the line belongs to. */
         FOLDED_CODE,
         /** The answer comes from pure Java: no inlined frames, declaration line or demangling. */
-        NATIVE_ABSENT
+        NATIVE_ABSENT,
+        /** No module is known to have been at this run-time address. */
+        NOT_MAPPED,
+        /** The module's file cannot be found or read, and nothing stands in for it. */
+        NO_BINARY,
+        /** The file has no symbol that a frame names, or several. */
+        UNKNOWN_SYMBOL;
+
+        private final String code = name().toLowerCase(Locale.ROOT);
+
+        /** As JSON spells it, such as "no_debug_file". */
+        public String code() {
+            return code;
+        }
     }
 
     @Override

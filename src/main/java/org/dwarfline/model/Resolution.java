@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param miss why the frames are empty or incomplete; null if they are complete
  */
 public record Resolution(List<Frame> frames, @Nullable Miss miss) {
+    /** No frames, for this reason. */
+    public static Resolution missed(Miss miss) {
+        return new Resolution(List.of(), miss);
+    }
+
     /** The innermost frame's location, which is the address's own; null if unknown. */
     public @Nullable SourceLocation location() {
         return frames.isEmpty() ? null : frames.get(0).location();

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.dwarfline.bytes.FormatException;
+import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Text;
 import org.dwarfline.object.SymbolSource.Entry;
 import org.dwarfline.support.LongList;
@@ -111,6 +113,21 @@ public final class SymbolTable {
             }
         }
         return all;
+    }
+
+    /** Every readable name, by address, even that of a label inside a function. */
+    public void forEachName(BiConsumer<Text, AddressRange> visitor) {
+        for (Entry entry : entries) {
+            try {
+                if (entry.name() != Entry.NAMELESS) {
+                    visitor.accept(
+                            Text.of(entry.names().stringAt(entry.name())),
+                            AddressRange.ofSize(entry.start(), entry.size()));
+                }
+            } catch (FormatException e) {
+                // Nobody can ask for a name that cannot be read.
+            }
+        }
     }
 
     private @Nullable Symbol symbol(int index) {

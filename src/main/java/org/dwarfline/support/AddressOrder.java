@@ -27,6 +27,15 @@ public final class AddressOrder {
         return (int) ((long) indexes.length * slice / sliceCount);
     }
 
+    /** Runs the task for each index of the batch. */
+    public <E extends Exception> void forEachInParallel(Parallel.Task<E> task) throws E {
+        Parallel.forEach(sliceCount, slice -> {
+            for (int rank = sliceStart(slice), end = sliceStart(slice + 1); rank < end; rank++) {
+                task.run(indexes[rank]);
+            }
+        });
+    }
+
     /** Where in the batch the address of this rank is. */
     public int indexAt(int rank) {
         return indexes[rank];

@@ -5,8 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.dwarfline.model.AddressRange;
-import org.dwarfline.model.Text;
-import org.dwarfline.object.Symbol;
 import org.dwarfline.object.SymbolSource;
 import org.dwarfline.object.SymbolTable;
 import org.dwarfline.support.Lazy;
@@ -26,16 +24,14 @@ final class Symbols {
     private static Map<String, List<AddressRange>> arrangeByName(List<SymbolTable> tables) {
         Map<String, List<AddressRange>> extents = new HashMap<>();
         for (SymbolTable table : tables) {
-            for (Symbol symbol : table.all()) {
-                AddressRange extent = new AddressRange(symbol.start(), symbol.start() + symbol.size());
-                for (Text name : symbol.names()) {
-                    List<AddressRange> known = extents.computeIfAbsent(name.toString(), first -> new ArrayList<>(1));
-                    // Equal symbols are neighbours, and a table among the code is in both lists.
-                    if (known.isEmpty() || known.get(known.size() - 1).start() != symbol.start()) {
-                        known.add(extent);
-                    }
+            table.forEachName((name, extent) -> {
+                List<AddressRange> known = extents.computeIfAbsent(name.toString(), first -> new ArrayList<>(1));
+                // Equal symbols are neighbours, the largest last, and a table among the code is in both lists.
+                if (!known.isEmpty() && known.get(known.size() - 1).start() == extent.start()) {
+                    known.remove(known.size() - 1);
                 }
-            }
+                known.add(extent);
+            });
         }
         return extents;
     }

@@ -9,10 +9,10 @@ import java.util.Map;
 import org.dwarfline.testing.Tools;
 
 /** Runs the command line inside the test's JVM. */
-final class Commands {
+public final class Commands {
     private Commands() {}
 
-    static Tools.Result run(String input, String command, Object... further) {
+    public static Tools.Result run(String input, String command, Object... further) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Console console = new Console(

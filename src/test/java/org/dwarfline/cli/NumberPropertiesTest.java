@@ -9,6 +9,7 @@ import java.math.BigInteger;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.BigRange;
+import org.dwarfline.bytes.Output;
 
 class NumberPropertiesTest {
     @Property(seed = "1")

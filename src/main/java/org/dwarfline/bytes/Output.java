@@ -1,4 +1,4 @@
-package org.dwarfline.cli;
+package org.dwarfline.bytes;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -6,7 +6,7 @@ import java.util.Arrays;
 import org.dwarfline.model.Text;
 
 /** A growable buffer that answers are formatted into, as bytes. */
-final class Output extends OutputStream {
+public final class Output extends OutputStream {
     private byte[] bytes = new byte[1 << 12];
     private int size;
 
@@ -33,21 +33,21 @@ final class Output extends OutputStream {
         size += length;
     }
 
-    void ascii(String text) {
+    public void ascii(String text) {
         reserve(text.length());
         for (int i = 0; i < text.length(); i++) {
             bytes[size++] = (byte) text.charAt(i);
         }
     }
 
-    void text(Text text) {
+    public void text(Text text) {
         reserve(text.length());
         text.copyTo(bytes, size);
         size += text.length();
     }
 
     /** The path, or just what follows its last slash. */
-    void path(Text path, boolean baseNameOnly) {
+    public void path(Text path, boolean baseNameOnly) {
         int start = size;
         text(path);
         if (baseNameOnly) {
@@ -61,7 +61,7 @@ final class Output extends OutputStream {
     }
 
     /** Reads the number as unsigned. */
-    void decimal(int number) {
+    public void decimal(int number) {
         if (number < 0) {
             ascii(Integer.toUnsignedString(number));
             return;
@@ -82,7 +82,7 @@ final class Output extends OutputStream {
     }
 
     /** With "0x", and padded with zeros to at least so many digits. */
-    void hex(long number, int leastDigits) {
+    public void hex(long number, int leastDigits) {
         ascii("0x");
         int digits = Math.max(leastDigits, (Long.SIZE + 3 - Long.numberOfLeadingZeros(number)) / 4);
         for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4) {
@@ -90,20 +90,20 @@ final class Output extends OutputStream {
         }
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    void append(Output other, int start, int end) {
+    public void append(Output other, int start, int end) {
         write(other.bytes, start, end - start);
     }
 
-    void clear() {
+    public void clear() {
         size = 0;
     }
 
     /** Writes out what it holds, and empties it. */
-    void drainTo(OutputStream out) throws IOException {
+    public void drainTo(OutputStream out) throws IOException {
         out.write(bytes, 0, size);
         size = 0;
     }

@@ -1,0 +1,16 @@
+package org.dwarfline.backtrace;
+
+import java.util.List;
+
+/** Knows one format's frames, and its rule for return addresses. It is shown lines in order, on one thread. */
+interface FrameReader {
+    /** A number of at most 64 bits, as a group of a pattern. */
+    String HEX = "(\\p{XDigit}{1,16})(?!\\w)";
+
+    /** Adds the line's frames. It is shown only the lines that have one of its {@link Clues}. */
+    void read(LogLine line, List<Site> sites);
+
+    static long hex(String digits) {
+        return Long.parseUnsignedLong(digits, 16);
+    }
+}

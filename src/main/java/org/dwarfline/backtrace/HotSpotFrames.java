@@ -1,0 +1,123 @@
+package org.dwarfline.backtrace;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.dwarfline.model.Address;
+import org.dwarfline.process.AddressKind;
+import org.dwarfline.process.MapsEntry;
+import org.dwarfline.process.NativeModule;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code C [NAME+0xOFFSET] SYMBOL+0xOFFSET} in a JVM's crash report. The offset is from the module's first byte, and
+ * the module's path is in the memory map far below, which the frames have to wait for.
+ */
+final class HotSpotFrames implements FrameReader {
+    private static final Pattern FRAME =
+            Pattern.compile("(?<!\\S)[CV]\\s+\\[([^/]{1,255}?)\\+0x" + HEX + "](?:\\s+(\\S.*?)\\+0x" + HEX + ")?");
+    private static final String FIRST_MENTION = "Problematic frame:";
+
+    /** One report's modules. */
+    private final class Report {
+        final Map<String, Set<MapsEntry>> entriesByName = new HashMap<>();
+        boolean isInMap;
+
+        NativeModule module(String name) {
+            Set<MapsEntry> entries = entriesByName.getOrDefault(name, Set.of());
+            if (entries.isEmpty()) {
+                entries = entriesBehindLink(name);
+            }
+            List<String> paths =
+                    entries.stream().map(MapsEntry::path).distinct().toList();
+            if (paths.size() == 1 && entries.stream().noneMatch(MapsEntry::isDeleted)) {
+                return modules.named(paths.get(0), name, null);
+            }
+            String cause = paths.isEmpty()
+                    ? "the text has no memory map that lists it"
+                    : paths.size() == 1
+                            ? "it was deleted or replaced while it was loaded"
+                            : "several modules have this name";
+            return modules.givenOnly(name, cause);
+        }
+
+        /** Frames have the name that was loaded, such as libz.so.1, and the map has the file, libz.so.1.2.13. */
+        private Set<MapsEntry> entriesBehindLink(String name) {
+            int suffix = name.indexOf(".so");
+            String stem = Pattern.quote(suffix < 0 ? name : name.substring(0, suffix));
+            Pattern versioned = Pattern.compile(Pattern.quote(name) + "(\\.\\d+)++|" + stem + "-[\\d.]+\\.so");
+            Set<MapsEntry> found = new HashSet<>();
+            entriesByName.forEach(
+                    (file, entries) -> found.addAll(versioned.matcher(file).matches() ? entries : Set.of()));
+            return found;
+        }
+    }
+
+    private final ModuleFinder modules;
+    private @Nullable Report waiting;
+
+    HotSpotFrames(ModuleFinder modules) {
+        this.modules = modules;
+    }
+
+    @Override
+    public void read(LogLine line, List<Site> sites) {
+        Matcher frame = FRAME.matcher(line.text());
+        if (!frame.find()) {
+            return;
+        }
+        Report report = waiting != null ? waiting : new Report();
+        waiting = report;
+        String name = frame.group(1);
+        long offset = FrameReader.hex(frame.group(2));
+        String symbol = Objects.requireNonNullElse(frame.group(3), "");
+        long distance = symbol.isEmpty() ? 0 : FrameReader.hex(frame.group(4));
+        String previous = line.previous().get();
+        AddressKind kind = previous.contains(FIRST_MENTION) || previous.contains("Native frames:")
+                ? AddressKind.EXACT
+                : AddressKind.RETURN;
+        NativeModule.Locator locator = binary ->
+                SymbolChecks.confirmed(binary, Address.of(binary.loadedRange().start() + offset), symbol, distance);
+        sites.add(new Site(
+                BacktraceFormat.HS_ERR,
+                name,
+                offset,
+                !symbol.isEmpty(),
+                () -> report.module(name).resolve(locator, kind)));
+    }
+
+    /** Whether frames have been read whose memory map is still to come. Every line must then go to {@link #follow}. */
+    boolean isWaiting() {
+        return waiting != null;
+    }
+
+    void stopWaiting() {
+        waiting = null;
+    }
+
+    void follow(String line) {
+        Report report = waiting;
+        if (report == null) {
+            return;
+        }
+        if (report.isInMap) {
+            Optional<MapsEntry> entry = MapsEntry.parse(line);
+            entry.filter(mapped -> mapped.isExecutable() && mapped.isFile())
+                    .ifPresent(code -> report.entriesByName
+                            .computeIfAbsent(ModuleFinder.baseName(code.path()), first -> new HashSet<>())
+                            .add(code));
+            waiting = entry.isPresent() ? report : null;
+        } else if (line.contains("Dynamic libraries:")) {
+            report.isInMap = true;
+        } else if (line.contains("An error report file with more information") || line.contains(FIRST_MENTION)) {
+            // The first ends the summary on the console, which has no map. The second starts another report.
+            waiting = null;
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package org.dwarfline.backtrace;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.dwarfline.Binary;
+import org.dwarfline.model.Address;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.MissException;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.SymbolMatch;
+import org.dwarfline.process.AddressKind;
+import org.dwarfline.process.NativeModule;
+import org.dwarfline.support.Unsigned;
+
+/** Linux's {@code SYMBOL+0xOFFSET/0xSIZE [MODULE BUILDID]}. */
+final class KernelFrames implements FrameReader {
+    private static final Pattern FRAME = Pattern.compile("(?<![\\w.$])([\\w.$]++)\\+0x" + HEX + "/0x" + HEX
+            + "(?: \\[([A-Za-z_][\\w-]*|\\d+[A-Za-z_][\\w-]*)(?: ((?:\\p{XDigit}{2}){1,64}+))?])?");
+    /** What each architecture writes before the instruction that trapped. */
+    private static final Pattern TRAP =
+            Pattern.compile("\\b(?:[RE]?IP|NIP|PC|EIP) ?(?::|is at|\\[)|\\be?pc *:|PSW ?:|WARNING: .* at ");
+
+    private static final int LARGEST_PADDING = 4096;
+    private static final int PROBE_STEP = 4;
+
+    private final KernelModules modules;
+    /** Some architectures repeat it as the first frame of the call trace. */
+    private String lastTrap = "";
+
+    KernelFrames(KernelModules modules) {
+        this.modules = modules;
+    }
+
+    @Override
+    public void read(LogLine line, List<Site> sites) {
+        String text = line.text();
+        if (!text.contains("/0x")) {
+            return;
+        }
+        int start = 0;
+        for (Matcher frame = FRAME.matcher(text); frame.find(); start = frame.end()) {
+            if (TRAP.matcher(text).region(start, frame.start()).find()) {
+                lastTrap = frame.group();
+            }
+            String symbol = frame.group(1);
+            long offset = FrameReader.hex(frame.group(2));
+            long size = FrameReader.hex(frame.group(3));
+            // No call returns to the start of a function, so that is a pointer to it.
+            AddressKind kind = offset == 0 || lastTrap.equals(frame.group()) ? AddressKind.EXACT : AddressKind.RETURN;
+            NativeModule module = modules.named(frame.group(4), frame.group(5));
+            sites.add(new Site(
+                    BacktraceFormat.KERNEL,
+                    module.name(),
+                    symbol.hashCode(),
+                    true,
+                    () -> module.resolve(binary -> startOf(binary, symbol, size).plus(offset), kind)));
+        }
+    }
+
+    private static Address startOf(Binary binary, String symbol, long size) throws MissException {
+        List<SymbolMatch> symbols = binary.symbolsNamed(symbol);
+        List<Address> fitting = new ArrayList<>();
+        for (SymbolMatch match : symbols) {
+            if (reachesNextSymbolAfter(binary, match, size)) {
+                fitting.add(match.start());
+            }
+        }
+        return SymbolChecks.only(fitting, symbols, symbol, binary);
+    }
+
+    /** The kernel's size is the distance to the next symbol, which tells apart namesakes, and other builds. */
+    private static boolean reachesNextSymbolAfter(Binary binary, SymbolMatch match, long size) {
+        SourceLocation location = binary.resolve(match.start()).location();
+        boolean mayHoldLabels =
+                match.size() == 0 || (location != null && location.file().endsWith(".S"));
+        if (mayHoldLabels || Unsigned.less(size, match.size())) {
+            return mayHoldLabels;
+        }
+        for (long offset = match.size();
+                Unsigned.less(offset, Unsigned.min(size, match.size() + LARGEST_PADDING));
+                offset += PROBE_STEP) {
+            if (isInFunction(binary.resolve(match.start().plus(offset)))) {
+                return false;
+            }
+        }
+        Resolution next = binary.resolve(match.start().plus(size));
+        return isInFunction(next) || isOutsideCode(next);
+    }
+
+    private static boolean isInFunction(Resolution answer) {
+        return answer.frames().stream().anyMatch(frame -> frame.linkageName() != null);
+    }
+
+    private static boolean isOutsideCode(Resolution answer) {
+        Miss miss = answer.miss();
+        return miss != null && miss.reason() == Miss.Reason.OUTSIDE_CODE;
+    }
+}

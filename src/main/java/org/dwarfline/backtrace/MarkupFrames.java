@@ -1,0 +1,114 @@
+package org.dwarfline.backtrace;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.dwarfline.Binary;
+import org.dwarfline.model.Address;
+import org.dwarfline.model.AddressRange;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.process.AddressSpace;
+import org.dwarfline.process.Mapping;
+import org.dwarfline.process.NativeModule;
+import org.dwarfline.process.RuntimeAddress;
+import org.dwarfline.process.RuntimeResolution;
+import org.dwarfline.support.Unsigned;
+
+/** Symbolizer markup: {@code module} and {@code mmap} elements describe a process, and {@code bt} and {@code pc} use it. */
+final class MarkupFrames implements FrameReader {
+    private static final String NUMBER = "(0[xX]\\p{XDigit}{1,16}|\\d{1,18})";
+    private static final Pattern FRAME = Pattern.compile("(?:bt:(\\d+)|pc):" + NUMBER + "(?::(ra|pc))?");
+    private static final Pattern MODULE = Pattern.compile("module:" + NUMBER + ":(.*):elf:((?:\\p{XDigit}{2}){0,64}+)");
+    private static final Pattern MMAP =
+            Pattern.compile("mmap:" + NUMBER + ":" + NUMBER + ":load:" + NUMBER + ":\\w*:" + NUMBER);
+    /** Far more than a process has. Past it, a text with no resets starts afresh, so that memory stays bounded. */
+    private static final int MOST_ELEMENTS = 1 << 16;
+
+    private final ModuleFinder finder;
+    private final Map<Long, NativeModule> modules = new HashMap<>();
+    private AddressSpace space = new AddressSpace();
+    private int elements;
+
+    MarkupFrames(ModuleFinder finder) {
+        this.finder = finder;
+    }
+
+    @Override
+    public void read(LogLine line, List<Site> sites) {
+        String text = line.text();
+        int from = 0;
+        for (int end = text.indexOf("}}}"); end >= 0; end = text.indexOf("}}}", from)) {
+            String before = text.substring(from, end);
+            int start = before.lastIndexOf("{{{");
+            if (start >= 0) {
+                read(before.substring(start + 3), sites);
+            }
+            from = end + 3;
+        }
+    }
+
+    private void read(String element, List<Site> sites) {
+        Matcher frame = FRAME.matcher(element);
+        if (frame.matches()) {
+            sites.add(site(frame));
+            return;
+        }
+        if (element.equals("reset") || ++elements > MOST_ELEMENTS) {
+            modules.clear();
+            space = new AddressSpace();
+            elements = 0;
+        }
+        Matcher module = MODULE.matcher(element);
+        if (module.matches()) {
+            String id = module.group(3);
+            modules.put(number(module.group(1)), finder.named(module.group(2), id.isEmpty() ? null : id));
+        }
+        Matcher mmap = MMAP.matcher(element);
+        if (mmap.matches()) {
+            AddressRange range = AddressRange.ofSize(number(mmap.group(1)), number(mmap.group(2)));
+            NativeModule mapped = modules.get(number(mmap.group(3)));
+            if (mapped != null && Unsigned.less(range.start(), range.end())) {
+                space.map(
+                        AddressSpace.BEGINNING,
+                        Mapping.ofLinkAddress(mapped, range, Address.of(number(mmap.group(4)))));
+            }
+        }
+    }
+
+    private Site site(Matcher frame) {
+        long address = number(frame.group(2));
+        String mark = frame.group(3);
+        boolean isCaller = frame.group(1) != null && !frame.group(1).matches("0+");
+        RuntimeAddress exact = RuntimeAddress.exact(address);
+        RuntimeAddress returning = RuntimeAddress.returningTo(address);
+        Mapping mapping = space.mappingAt("ra".equals(mark) ? returning : exact, AddressSpace.LATEST)
+                .orElse(null);
+        if (mapping == null) {
+            Miss miss = new Miss(Miss.Reason.NOT_MAPPED, "no mmap element covers the address");
+            RuntimeResolution unmapped = new RuntimeResolution(null, null, Resolution.missed(miss));
+            return new Site(BacktraceFormat.MARKUP, "markup", address, false, () -> unmapped);
+        }
+        return new Site(BacktraceFormat.MARKUP, mapping.module().name(), address, false, () -> {
+            boolean returns = mark == null ? isCaller && toleratesSecondStep(mapping.module()) : mark.equals("ra");
+            return mapping.resolve(returns ? returning : exact);
+        });
+    }
+
+    /**
+     * Sanitizers leave frames unmarked that they have already moved into the call, and others leave raw return addresses
+     * unmarked. On x86 the sanitizers move by one byte of a longer instruction, so another step suits both.
+     */
+    private static boolean toleratesSecondStep(NativeModule module) {
+        String architecture = module.binary().map(Binary::architecture).orElse("");
+        return architecture.equals("x86_64") || architecture.equals("i386");
+    }
+
+    private static long number(String text) {
+        return text.length() > 2 && (text.charAt(1) | ' ') == 'x'
+                ? FrameReader.hex(text.substring(2))
+                : Long.parseLong(text);
+    }
+}

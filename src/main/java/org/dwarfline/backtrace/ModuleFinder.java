@@ -1,0 +1,232 @@
+package org.dwarfline.backtrace;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.dwarfline.Binary;
+import org.dwarfline.Symbolizer;
+import org.dwarfline.model.BinaryId;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.MissException;
+import org.dwarfline.process.NativeModule;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the files behind the names in a text. Safe for any number of threads. */
+final class ModuleFinder {
+    private static final int MOST_REMEMBERED = 4096;
+    private static final int LONGEST_PATH = 4096;
+    private static final Pattern ROOTED = Pattern.compile("(?<![\\w./+~@)-])\\.{0,2}/");
+    private static final Pattern PREFIX_END = Pattern.compile("[:\\]|>]\\s+|[\\t\\uFEFF\"']|\\\\n");
+    private static final List<String> LIBRARY_FOLDERS =
+            List.of("/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib");
+
+    private final Symbolizer symbolizer;
+    private final List<Path> given;
+    private final List<String> commandFolders;
+    private final ConcurrentMap<List<@Nullable String>, NativeModule> modules = new ConcurrentHashMap<>();
+    private final ConcurrentMap<String, Boolean> isFile = new ConcurrentHashMap<>();
+
+    ModuleFinder(Symbolizer symbolizer, List<Path> given, List<String> commandFolders) {
+        this.symbolizer = symbolizer;
+        this.given = given;
+        this.commandFolders = commandFolders;
+    }
+
+    static String baseName(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    /** Call it when time has passed, in which a program may have been rebuilt. */
+    void forget() {
+        modules.clear();
+        isFile.clear();
+    }
+
+    NativeModule remembered(List<@Nullable String> key, String name, NativeModule.Source source) {
+        if (modules.size() > MOST_REMEMBERED) {
+            forget();
+        }
+        return modules.computeIfAbsent(key, first -> NativeModule.of(name, source));
+    }
+
+    /** The first file that was given. */
+    NativeModule mainProgram() {
+        if (given.isEmpty()) {
+            return NativeModule.missing(
+                    "the program", new Miss(Miss.Reason.NO_BINARY, "the text does not name it; give it with -e"));
+        }
+        String path = given.get(0).toString();
+        return remembered(List.of(path), path, () -> openLocal(path, null));
+    }
+
+    NativeModule named(String path, @Nullable String buildId) {
+        return named(path, baseName(path), buildId);
+    }
+
+    /** {@code alias} is another name for the file, without a folder. */
+    NativeModule named(String path, String alias, @Nullable String buildId) {
+        return remembered(Arrays.asList(path, alias, buildId, "file"), path, () -> {
+            if (buildId != null && path.contains("vdso")) {
+                Binary local = NativeModule.localVdso(symbolizer).binary().orElse(null);
+                if (local != null && local.buildId().equals(Optional.of(buildId))) {
+                    return local;
+                }
+            }
+            List<String> elsewhere = inDebugDirectories(path);
+            if (buildId != null && !path.contains("/")) {
+                elsewhere.addAll(inFolders(commandFolders, path));
+                elsewhere.addAll(inFolders(LIBRARY_FOLDERS, path));
+            }
+            return search(buildId != null ? allGiven() : givenAs(baseName(path), alias), path, elsewhere, buildId);
+        });
+    }
+
+    /** By what it was started as, so that a name with no slash is one from the shell's PATH. */
+    NativeModule program(String path) {
+        return path.contains("/")
+                ? named(path, null)
+                : remembered(List.of(path, "program"), path, () -> {
+                    List<String> elsewhere = inDebugDirectories(path);
+                    elsewhere.addAll(inFolders(commandFolders, path));
+                    return search(givenAs(path, path), path, elsewhere, null);
+                });
+    }
+
+    /** For a module whose path is unknown, or leads to another file. */
+    NativeModule givenOnly(String name, String cause) {
+        return remembered(List.of(name, cause, "given"), name, () -> {
+            List<String> candidates = givenAs(name, name);
+            candidates.addAll(inDebugDirectories(name));
+            if (candidates.isEmpty()) {
+                throw new MissException(Miss.Reason.NO_BINARY, cause + "; give its file with -e");
+            }
+            return first(candidates, null);
+        });
+    }
+
+    /** The files that the user chose come before the one that the text names, and guesses come last. */
+    private Binary search(List<String> chosen, String path, List<String> guesses, @Nullable String buildId)
+            throws MissException {
+        Binary found = firstLocal(chosen, buildId);
+        try {
+            return found != null ? found : symbolizer.find(BinaryId.of(path, buildId));
+        } catch (MissException e) {
+            found = firstLocal(guesses, buildId);
+            if (found == null) {
+                throw e;
+            }
+            return found;
+        }
+    }
+
+    /** The first of these files that is the right build, or else a debug file of that build. */
+    Binary first(List<String> files, @Nullable String buildId) throws MissException {
+        if (buildId == null) {
+            return openLocal(files.get(0), null);
+        }
+        Binary found = firstLocal(files, buildId);
+        return found != null
+                ? found
+                : files.isEmpty() ? symbolizer.find(BinaryId.of(null, buildId)) : openLocal(files.get(0), buildId);
+    }
+
+    private @Nullable Binary firstLocal(List<String> files, @Nullable String buildId) {
+        for (String file : files) {
+            try {
+                Binary binary = symbolizer.open(Path.of(file));
+                if (buildId == null || buildId.equalsIgnoreCase(binary.buildId().orElse(""))) {
+                    return binary;
+                }
+            } catch (IOException e) {
+                // The module's own path gives the reason that is reported.
+            }
+        }
+        return null;
+    }
+
+    /** A file of this machine, whatever the sysroot. */
+    private Binary openLocal(String file, @Nullable String buildId) throws MissException {
+        return symbolizer.find(new BinaryId(file, buildId, null, Path.of("/")));
+    }
+
+    private List<String> allGiven() {
+        return given.stream().map(Path::toString).toList();
+    }
+
+    /** Those that have either name, or are its debug file or index. */
+    private List<String> givenAs(String name, String alias) {
+        List<String> files = new ArrayList<>();
+        for (String file : allGiven()) {
+            String stem = baseName(file).replaceFirst("\\.(debug|dbg|dwarfline)$", "");
+            if (stem.equals(name) || stem.equals(alias) || baseName(file).equals(name)) {
+                files.add(file);
+            }
+        }
+        return files;
+    }
+
+    private List<String> inDebugDirectories(String path) {
+        List<String> folders =
+                symbolizer.debugDirectories().stream().map(Path::toString).toList();
+        List<String> files = inFolders(folders, path);
+        files.addAll(inFolders(folders, baseName(path)));
+        return files;
+    }
+
+    private List<String> inFolders(List<String> folders, String path) {
+        List<String> files = new ArrayList<>();
+        for (String folder : folders) {
+            if (isFile(folder + "/" + path)) {
+                files.add(folder + "/" + path);
+            }
+        }
+        return files;
+    }
+
+    private boolean isFile(String path) {
+        if (isFile.size() > MOST_REMEMBERED) {
+            isFile.clear();
+        }
+        return isFile.computeIfAbsent(path, first -> new File(path).isFile());
+    }
+
+    /** Where nothing but a space parts a log's prefix from a path, and the path may have spaces too. */
+    String pathAtEndOf(String line) {
+        String text = line.substring(Math.max(0, line.length() - LONGEST_PATH));
+        int afterPrefix = 0;
+        for (Matcher end = PREFIX_END.matcher(text); end.find(); ) {
+            afterPrefix = end.end();
+        }
+        int lastRooted = -1;
+        for (Matcher root = ROOTED.matcher(text); root.find(); ) {
+            lastRooted = root.start();
+            if (lastRooted == 0 && text.indexOf(' ') < 0) {
+                return text;
+            }
+            if (isFile(text.substring(lastRooted))) {
+                return text.substring(lastRooted);
+            }
+        }
+        if (lastRooted >= afterPrefix) {
+            // A shorter end of a path that is not here would be some other file.
+            return text.substring(lastRooted);
+        }
+        int start = afterPrefix;
+        while (text.indexOf(' ', start) >= 0 && !isKnown(text.substring(start))) {
+            start = text.indexOf(' ', start) + 1;
+        }
+        return text.substring(start);
+    }
+
+    private boolean isKnown(String path) {
+        return isFile(path) || (!path.contains("/") && !givenAs(path, path).isEmpty());
+    }
+}

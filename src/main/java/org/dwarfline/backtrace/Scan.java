@@ -1,0 +1,207 @@
+package org.dwarfline.backtrace;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.dwarfline.support.AddressOrder;
+import org.dwarfline.support.LongList;
+import org.dwarfline.support.Parallel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over a text. It reads all that is waiting, looks that block's frames up in parallel, and hands the block
+ * over in order. Only a JVM's crash report is held for longer, until its memory map has come.
+ */
+final class Scan {
+    private static final int BLOCK = 1 << 20;
+    /** A longer line passes through unread. */
+    private static final int LONGEST_LINE = 1 << 16;
+
+    private static final int LARGEST_HOLD = 32 << 20;
+    /** How long the input may be silent before a crash report is taken to have no map. */
+    private static final long HOLD_SECONDS = 2;
+
+    private static final int PREVIOUS_BYTES = 512;
+
+    /** A line with frames, which are the sites from {@code firstSite} up to the next line's. */
+    private record Marked(long number, int start, int end, int firstSite) {}
+
+    private final InputStream in;
+    private final BacktraceListener listener;
+    private final Recognizer recognizer;
+    private final Clues clues;
+    private final List<Marked> lines = new ArrayList<>();
+    private final List<Site> sites = new ArrayList<>();
+
+    // The buffer holds, in order: the end of what has been handed over, whole lines, and a part of a line.
+    private byte[] buffer = new byte[BLOCK];
+    private int handedOver;
+    private int scanned;
+    private int filled;
+
+    private long lineNumber = 1;
+    private boolean isInLongLine;
+
+    Scan(InputStream in, BacktraceListener listener, Recognizer recognizer, Clues clues) {
+        this.in = in;
+        this.listener = listener;
+        this.recognizer = recognizer;
+        this.clues = clues;
+    }
+
+    void run() throws IOException {
+        while (fill()) {
+            scanLines(false);
+            if (!recognizer.hotSpot.isWaiting() || filled >= LARGEST_HOLD) {
+                handOver();
+            }
+        }
+        scanLines(true);
+        handOver();
+        listener.flush();
+    }
+
+    /** Reads what is waiting, or waits for something. Returns false at the end. */
+    private boolean fill() throws IOException {
+        makeRoom();
+        int count;
+        if (in.available() > 0) {
+            count = read();
+        } else {
+            listener.flush();
+            recognizer.forgetFiles();
+            count = recognizer.hotSpot.isWaiting() ? readOrStopHolding() : read();
+        }
+        for (int more = count; more > 0; more = filled < buffer.length && in.available() > 0 ? read() : 0) {
+            filled += more;
+        }
+        return count >= 0;
+    }
+
+    private int read() throws IOException {
+        return in.read(buffer, filled, buffer.length - filled);
+    }
+
+    private void makeRoom() {
+        if (lines.isEmpty()) {
+            int dropped = Math.max(0, handedOver - PREVIOUS_BYTES);
+            System.arraycopy(buffer, dropped, buffer, 0, filled - dropped);
+            handedOver -= dropped;
+            scanned -= dropped;
+            filled -= dropped;
+        }
+        if (buffer.length - filled < BLOCK / 2) {
+            buffer = Arrays.copyOf(buffer, 2 * buffer.length);
+        }
+    }
+
+    /** A stream cannot be read with a time limit, so another thread hands over what is held if the read takes long. */
+    private int readOrStopHolding() throws IOException {
+        CountDownLatch arrived = new CountDownLatch(1);
+        FutureTask<Boolean> timer = new FutureTask<>(() -> {
+            boolean isLate = !arrived.await(HOLD_SECONDS, TimeUnit.SECONDS);
+            if (isLate) {
+                handOver();
+                listener.flush();
+            }
+            return isLate;
+        });
+        Thread thread = Parallel.start(timer, 0);
+        int count;
+        try {
+            count = read();
+        } finally {
+            arrived.countDown();
+            Parallel.join(thread);
+        }
+        try {
+            timer.get();
+            return count;
+        } catch (ExecutionException | InterruptedException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+        }
+    }
+
+    private void scanLines(boolean isAtEnd) {
+        while (scanned < filled) {
+            int end = clues.scanLine(buffer, scanned, filled);
+            isInLongLine |= end - scanned > LONGEST_LINE;
+            if (end == filled && !isAtEnd) {
+                scanned = isInLongLine ? filled : scanned;
+                return;
+            }
+            if (!isInLongLine && (clues.found() != 0 || recognizer.hotSpot.isWaiting())) {
+                readLine(scanned, end);
+            }
+            isInLongLine = false;
+            lineNumber++;
+            scanned = Math.min(filled, end + 1);
+        }
+    }
+
+    private void readLine(int start, int end) {
+        String text = new String(buffer, start, end - start, StandardCharsets.UTF_8).stripTrailing();
+        recognizer.hotSpot.follow(text);
+        List<Site> found = recognizer.read(new LogLine(lineNumber, text, () -> lineBefore(start)), clues.found());
+        if (!found.isEmpty()) {
+            lines.add(new Marked(lineNumber, start, Math.min(filled, end + 1), sites.size()));
+            sites.addAll(found);
+        }
+    }
+
+    private String lineBefore(int next) {
+        int start = Math.max(0, next - 1);
+        while (start > Math.max(0, next - PREVIOUS_BYTES) && buffer[start - 1] != '\n') {
+            start--;
+        }
+        return new String(buffer, start, next - start, StandardCharsets.UTF_8);
+    }
+
+    private void handOver() throws IOException {
+        recognizer.hotSpot.stopWaiting();
+        @Nullable NativeFrame[] frames = resolve();
+        for (int i = 0; i < lines.size(); i++) {
+            Marked line = lines.get(i);
+            List<NativeFrame> real = new ArrayList<>(1);
+            for (int site = line.firstSite();
+                    site < (i + 1 < lines.size() ? lines.get(i + 1).firstSite() : frames.length);
+                    site++) {
+                NativeFrame frame = frames[site];
+                if (frame != null) {
+                    real.add(frame);
+                }
+            }
+            if (!real.isEmpty()) {
+                handOverText(line.start());
+                listener.line(line.number(), buffer, line.start(), line.end(), real);
+                handedOver = line.end();
+            }
+        }
+        handOverText(scanned);
+        lines.clear();
+        sites.clear();
+    }
+
+    private void handOverText(int end) throws IOException {
+        if (end > handedOver) {
+            listener.text(buffer, handedOver, end);
+        }
+        handedOver = end;
+    }
+
+    private @Nullable NativeFrame[] resolve() {
+        LongList keys = new LongList();
+        sites.forEach(site -> keys.add(site.sortKey()));
+        @Nullable NativeFrame[] frames = new NativeFrame[sites.size()];
+        new AddressOrder(keys)
+                .forEachInParallel(index -> frames[index] = sites.get(index).resolve());
+        return frames;
+    }
+}

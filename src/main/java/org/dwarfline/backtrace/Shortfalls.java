@@ -1,0 +1,68 @@
+package org.dwarfline.backtrace;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.dwarfline.model.Frame;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.SourceLocation;
+
+/** Counts, by module, the frames that got no line, while passing the text on. */
+final class Shortfalls implements BacktraceListener {
+    /** Further modules share one count, so that memory stays bounded. */
+    private static final int MOST_MODULES = 1000;
+
+    private static final Miss NO_LINE = new Miss(Miss.Reason.NO_DEBUG_INFO, "the compiler ties this code to no line");
+
+    private final BacktraceListener next;
+    private final Map<String, Shortfall> byModule = new LinkedHashMap<>();
+
+    Shortfalls(BacktraceListener next) {
+        this.next = next;
+    }
+
+    static boolean hasLine(NativeFrame frame) {
+        for (Frame each : frame.answer().frames()) {
+            SourceLocation location = each.location();
+            if (location != null && location.line() != 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    List<Shortfall> all() {
+        return List.copyOf(byModule.values());
+    }
+
+    @Override
+    public void text(byte[] bytes, int start, int end) throws IOException {
+        next.text(bytes, start, end);
+    }
+
+    @Override
+    public void line(long number, byte[] bytes, int start, int end, List<NativeFrame> frames) throws IOException {
+        for (NativeFrame frame : frames) {
+            if (!hasLine(frame)) {
+                String module = byModule.size() < MOST_MODULES || byModule.containsKey(frame.module())
+                        ? frame.module()
+                        : "other modules";
+                byModule.merge(
+                        module,
+                        new Shortfall(
+                                module,
+                                1,
+                                Objects.requireNonNullElse(frame.answer().miss(), NO_LINE)),
+                        Shortfall::plus);
+            }
+        }
+        next.line(number, bytes, start, end, frames);
+    }
+
+    @Override
+    public void flush() throws IOException {
+        next.flush();
+    }
+}

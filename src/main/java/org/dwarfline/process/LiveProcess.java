@@ -1,0 +1,179 @@
+package org.dwarfline.process;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.dwarfline.Binary;
+import org.dwarfline.Symbolizer;
+import org.dwarfline.bytes.FileSource;
+import org.dwarfline.model.BinaryId;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.MissException;
+import org.dwarfline.object.Formats;
+import org.dwarfline.support.Unsigned;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a process's modules through its folder in /proc. */
+final class LiveProcess {
+    private static final int LARGEST_VDSO = 1 << 20;
+    /** A process's start is known only to the second, and is counted from a boot time that is rounded too. */
+    private static final long START_SLACK_SECONDS = 2;
+
+    private final Symbolizer symbolizer;
+    private final Path folder;
+    private final Path root;
+
+    LiveProcess(Symbolizer symbolizer, Path folder) {
+        this.symbolizer = symbolizer;
+        this.folder = folder;
+        root = folder.resolve("root");
+    }
+
+    AddressSpace snapshot() throws IOException {
+        List<MapsEntry> entries = entries();
+        AddressSpace space = AddressSpace.of(entries, this::module);
+        for (Mapping function : generatedCode()) {
+            // The file may list code that is gone, where a library is now.
+            RuntimeAddress start = RuntimeAddress.exact(function.range().start());
+            if (entries.stream()
+                    .noneMatch(entry -> hasImage(entry) && entry.range().contains(start.value()))) {
+                space.map(AddressSpace.BEGINNING, function);
+            }
+        }
+        return space;
+    }
+
+    /** A compiler that keeps code from being writable maps it from a nameless file. */
+    private static boolean hasImage(MapsEntry entry) {
+        return entry.isFile()
+                && !entry.path().startsWith("/memfd:")
+                && !entry.path().startsWith("/dev/");
+    }
+
+    private String read(String name) throws IOException {
+        Path file = folder.resolve(name);
+        try {
+            return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw FileSource.failure(file, e);
+        }
+    }
+
+    private List<MapsEntry> entries() throws IOException {
+        return MapsEntry.parseAll(read("maps")).stream()
+                .filter(MapsEntry::isExecutable)
+                .toList();
+    }
+
+    private NativeModule module(MapsEntry entry) {
+        try {
+            if (entry.path().equals(MapsEntry.VDSO)) {
+                return NativeModule.of(vdso(entry));
+            }
+            return entry.isFile() ? fileModule(entry) : entry.module(symbolizer);
+        } catch (IOException | InvalidPathException e) {
+            return NativeModule.missing(entry.path(), new Miss(Miss.Reason.NO_BINARY, String.valueOf(e.getMessage())));
+        }
+    }
+
+    private NativeModule fileModule(MapsEntry entry) throws IOException {
+        Path inside = Path.of(root + entry.path());
+        Path mapped = folder.resolve("map_files")
+                .resolve(Long.toHexString(entry.range().start()) + "-"
+                        + Long.toHexString(entry.range().end()));
+        Path exe = folder.resolve("exe");
+        // Only a privileged process may follow map_files.
+        Path file = Files.isReadable(mapped)
+                ? mapped
+                : hasInode(exe, entry) && Files.readSymbolicLink(exe).toString().startsWith(entry.path())
+                        ? exe
+                        : entry.isDeleted() ? null : inside;
+        if (file == null) {
+            return entry.module(symbolizer);
+        }
+        String buildId = buildIdOf(file);
+        if (isSameFile(file, inside)) {
+            // Through this machine's own root, a file stays in reach when the process has gone.
+            Path fileSystem = isSameFile(file, Path.of(entry.path())) ? Path.of("/") : root;
+            return NativeModule.of(symbolizer, new BinaryId(entry.path(), buildId, null, fileSystem));
+        }
+        // The file goes with the process, so it is read now.
+        Binary binary = symbolizer.openInRoot(file, root);
+        return NativeModule.of(entry.path(), () -> binary);
+    }
+
+    private static @Nullable String buildIdOf(Path file) throws IOException {
+        try (FileSource source = new FileSource(file)) {
+            return Formats.open(source, null).buildId();
+        } catch (IOException e) {
+            throw FileSource.failure(file, e);
+        }
+    }
+
+    private static boolean hasInode(Path file, MapsEntry entry) {
+        try {
+            return Files.getAttribute(file, "unix:ino").equals(entry.inode());
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static boolean isSameFile(Path one, Path other) {
+        try {
+            return Files.isSameFile(one, other);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    Binary vdso() throws MissException {
+        try {
+            for (MapsEntry entry : entries()) {
+                if (entry.path().equals(MapsEntry.VDSO)) {
+                    return vdso(entry);
+                }
+            }
+            throw new IOException("the process has no vDSO");
+        } catch (IOException e) {
+            throw new MissException(Miss.Reason.NO_BINARY, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Binary vdso(MapsEntry entry) throws IOException {
+        byte[] image = new byte
+                [(int) Unsigned.min(
+                        LARGEST_VDSO, entry.range().end() - entry.range().start())];
+        try (RandomAccessFile memory =
+                new RandomAccessFile(folder.resolve("mem").toFile(), "r")) {
+            memory.seek(entry.range().start());
+            memory.readFully(image);
+        }
+        return symbolizer.open(MapsEntry.VDSO, ByteBuffer.wrap(image));
+    }
+
+    /** From the perf map of the number that the process knows itself by, unless an earlier process left it. */
+    private List<Mapping> generatedCode() throws IOException {
+        long pid = Long.parseLong(String.valueOf(folder.getFileName()));
+        Matcher ownPid = Pattern.compile("(?m)^NSpid:.*\\b(\\d+)$").matcher(read("status"));
+        Path file = root.resolve("tmp/perf-" + (ownPid.find() ? ownPid.group(1) : pid) + ".map");
+        Instant start = ProcessHandle.of(pid)
+                .flatMap(process -> process.info().startInstant())
+                .orElse(Instant.EPOCH);
+        try {
+            boolean isStale =
+                    Files.getLastModifiedTime(file).toInstant().isBefore(start.minusSeconds(START_SLACK_SECONDS));
+            return isStale ? List.of() : PerfMap.read(file);
+        } catch (IOException e) {
+            // Most processes have none, and the modules are worth having without it.
+            return List.of();
+        }
+    }
+}

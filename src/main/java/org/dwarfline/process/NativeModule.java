@@ -1,0 +1,124 @@
+package org.dwarfline.process;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.dwarfline.Binary;
+import org.dwarfline.Symbolizer;
+import org.dwarfline.model.Address;
+import org.dwarfline.model.BinaryId;
+import org.dwarfline.model.Frame;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.MissException;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.model.Subprogram;
+import org.dwarfline.model.Text;
+import org.dwarfline.support.Lazy;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program, library or piece of generated code that can be mapped, into any number of processes. Its binary is opened
+ * on first use. Safe for any number of threads.
+ */
+public final class NativeModule {
+    /** Finds a module's binary. It is asked at most once. */
+    public interface Source {
+        Binary open() throws MissException;
+    }
+
+    /** Works out a link-time address, once the binary is at hand. */
+    public interface Locator {
+        Address in(Binary binary) throws MissException;
+    }
+
+    /** A binary, or the answer for every address. */
+    private record Content(@Nullable Binary binary, Resolution otherwise) {}
+
+    private static final Resolution NOTHING = new Resolution(List.of(), null);
+
+    private final String name;
+    private final Lazy<Content> content;
+
+    private NativeModule(String name, Supplier<Content> content) {
+        this.name = name;
+        this.content = new Lazy<>(content);
+    }
+
+    /** The binary that {@link Symbolizer#find} gives. If there is none, every answer is its miss. */
+    public static NativeModule of(Symbolizer symbolizer, BinaryId id) {
+        return of(id.name(), () -> symbolizer.find(id));
+    }
+
+    /** One that is already open, such as an image in memory. */
+    public static NativeModule of(Binary binary) {
+        return of(binary.toString(), () -> binary);
+    }
+
+    public static NativeModule of(String name, Source source) {
+        return new NativeModule(name, () -> {
+            try {
+                return new Content(source.open(), NOTHING);
+            } catch (MissException e) {
+                return new Content(null, Resolution.missed(e.miss()));
+            }
+        });
+    }
+
+    /** One whose every answer is this miss. */
+    public static NativeModule missing(String name, Miss miss) {
+        return new NativeModule(name, () -> new Content(null, Resolution.missed(miss)));
+    }
+
+    /** Generated code, of which only the function's name is known. */
+    public static NativeModule generated(String name, Text function) {
+        return new NativeModule(name, () -> {
+            Frame frame = new Frame(new Subprogram(function, null, null, 0), null, false, Frame.NO_ADDRESS);
+            Miss miss = new Miss(Miss.Reason.NO_DEBUG_INFO, "generated code has no lines");
+            return new Content(null, new Resolution(List.of(frame), miss));
+        });
+    }
+
+    /** The vDSO of the kernel that this JVM runs on, which is that of every process like it on this machine. */
+    public static NativeModule localVdso(Symbolizer symbolizer) {
+        return of(MapsEntry.VDSO, () -> new LiveProcess(symbolizer, Path.of("/proc/self")).vdso());
+    }
+
+    /** Its path as the process knew it, or what stands for one. */
+    public String name() {
+        return name;
+    }
+
+    /** Empty if it cannot be found, or the code has none. */
+    public Optional<Binary> binary() {
+        return Optional.ofNullable(content.get().binary());
+    }
+
+    /** The answer for a link-time address, which a return address is moved back from. */
+    public RuntimeResolution resolve(Locator locator, AddressKind kind) {
+        Content found = content.get();
+        Binary binary = found.binary();
+        if (binary == null) {
+            return new RuntimeResolution(this, null, found.otherwise());
+        }
+        try {
+            Address address = locator.in(binary);
+            return new RuntimeResolution(this, address, binary.resolve(instructionAt(binary, address, kind)));
+        } catch (MissException e) {
+            return new RuntimeResolution(this, null, Resolution.missed(e.miss()));
+        }
+    }
+
+    private static Address instructionAt(Binary binary, Address address, AddressKind kind) {
+        String architecture = binary.architecture();
+        // On these the lowest bit of a return address tells the instruction set.
+        boolean hasModeBit =
+                kind == AddressKind.RETURN && (architecture.equals("arm") || architecture.startsWith("mips"));
+        return address.plus(-kind.stepBack() - (hasModeBit ? address.value() & 1 : 0));
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,44 @@
+package org.dwarfline.process;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.dwarfline.bytes.FileSource;
+import org.dwarfline.model.AddressRange;
+import org.dwarfline.model.Text;
+import org.dwarfline.support.Unsigned;
+
+/** Reads a perf-PID.map file: a start, a size and a name on each line. */
+final class PerfMap {
+    private static final long LARGEST = 1 << 30;
+    private static final Pattern LINE = Pattern.compile(
+            "\\W*(?:0[xX])?(\\p{XDigit}{1,16})\\s+(?:0[xX])?(\\p{XDigit}{1,16})\\s+(\\S.*)", Pattern.DOTALL);
+
+    private PerfMap() {}
+
+    /** In the file's order, since later code takes the place of earlier. */
+    static List<Mapping> read(Path file) throws IOException {
+        List<Mapping> mappings = new ArrayList<>();
+        String text = new String(FileSource.readAll(file, LARGEST), StandardCharsets.UTF_8);
+        text.lines().map(LINE::matcher).filter(Matcher::matches).forEach(line -> add(file, line, mappings));
+        if (mappings.isEmpty() && !text.isBlank()) {
+            throw new IOException(file + ": no line has the form START SIZE NAME");
+        }
+        return mappings;
+    }
+
+    private static void add(Path file, Matcher line, List<Mapping> mappings) {
+        AddressRange range = AddressRange.ofSize(
+                Long.parseUnsignedLong(line.group(1), 16), Long.parseUnsignedLong(line.group(2), 16));
+        if (Unsigned.less(range.start(), range.end())) {
+            mappings.add(Mapping.ofImage(
+                    NativeModule.generated(
+                            file.toString(), Text.of(line.group(3).strip())),
+                    range));
+        }
+    }
+}
