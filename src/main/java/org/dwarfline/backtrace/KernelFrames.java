@@ -6,6 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.model.Address;
+import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
 import org.dwarfline.model.Resolution;
@@ -13,6 +14,7 @@ import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.SymbolMatch;
 import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.NativeModule;
+import org.dwarfline.process.RuntimeResolution;
 import org.dwarfline.support.Unsigned;
 
 /** Linux's {@code SYMBOL+0xOFFSET/0xSIZE [MODULE BUILDID]}. */
@@ -56,8 +58,18 @@ final class KernelFrames implements FrameReader {
                     module.name(),
                     symbol.hashCode(),
                     true,
-                    () -> module.resolve(binary -> startOf(binary, symbol, size).plus(offset), kind)));
+                    () -> resolve(
+                            module, binary -> startOf(binary, symbol, size).plus(offset), kind, offset == size)));
         }
+    }
+
+    /** An address that follows padding, not a call, is a pointer to the next function that was left on the stack. */
+    private static RuntimeResolution resolve(
+            NativeModule module, NativeModule.Locator locator, AddressKind kind, boolean isAtNextSymbol) {
+        RuntimeResolution answer = module.resolve(locator, kind);
+        return isAtNextSymbol && !isInFunction(answer.resolution())
+                ? module.resolve(locator, AddressKind.EXACT)
+                : answer;
     }
 
     private static Address startOf(Binary binary, String symbol, long size) throws MissException {
@@ -73,7 +85,11 @@ final class KernelFrames implements FrameReader {
 
     /** The kernel's size is the distance to the next symbol, which tells apart namesakes, and other builds. */
     private static boolean reachesNextSymbolAfter(Binary binary, SymbolMatch match, long size) {
-        SourceLocation location = binary.resolve(match.start()).location();
+        Resolution start = binary.resolve(match.start());
+        if (isOutsideCode(start)) {
+            return false;
+        }
+        SourceLocation location = start.location();
         boolean mayHoldLabels =
                 match.size() == 0 || (location != null && location.file().endsWith(".S"));
         if (mayHoldLabels || Unsigned.less(size, match.size())) {
@@ -81,13 +97,22 @@ final class KernelFrames implements FrameReader {
         }
         for (long offset = match.size();
                 Unsigned.less(offset, Unsigned.min(size, match.size() + LARGEST_PADDING));
-                offset += PROBE_STEP) {
-            if (isInFunction(binary.resolve(match.start().plus(offset)))) {
+                offset = (offset + PROBE_STEP) & -PROBE_STEP) {
+            if (startsSymbol(binary, match.start().plus(offset))) {
                 return false;
             }
         }
         Resolution next = binary.resolve(match.start().plus(size));
         return isInFunction(next) || isOutsideCode(next);
+    }
+
+    /** A weak function that was overridden leaves code and DWARF, but no symbol. */
+    private static boolean startsSymbol(Binary binary, Address address) {
+        List<Frame> frames = binary.resolve(address).frames();
+        String name = frames.isEmpty() ? null : frames.get(frames.size() - 1).linkageName();
+        return name != null
+                && binary.symbolsNamed(name).stream()
+                        .anyMatch(match -> match.start().equals(address));
     }
 
     private static boolean isInFunction(Resolution answer) {

@@ -69,6 +69,10 @@ record Race(List<Run> ours, List<Run> theirs) {
         return Optional.of(new Run(seconds, Long.parseLong(lines.get(lines.size() - 1)) / 1024.0));
     }
 
+    double ourSeconds() {
+        return median(ours, Run::seconds);
+    }
+
     /** The median of their time over ours. */
     double speedUp() {
         return median(

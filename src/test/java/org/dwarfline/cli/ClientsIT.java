@@ -36,7 +36,7 @@ class ClientsIT {
         Map<String, String> settings = Map.of("ASAN_SYMBOLIZER_PATH", symbolizer.toString(), "TSAN_OPTIONS", options);
         return Tools.attempt(settings, "", Tools.words("setarch -R", program))
                 .err()
-                .replaceAll("==\\d+==|[pt]id=\\d+", "")
+                .replaceAll("==\\d+==|[pt]id=\\d+| [bs]p 0x\\w+", "")
                 // LLVM names a function by one of its symbols, and we name it as its source does.
                 .replaceAll("__libc_start_main\\w*", "__libc_start_main")
                 .replaceAll("(?m)^(.* )\\S+( \\S*\\.\\./sysdeps/unix/sysv/linux/.*)$", "$1$2");
