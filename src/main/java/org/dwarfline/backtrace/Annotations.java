@@ -17,6 +17,7 @@ final class Annotations implements BacktraceListener {
     private static final String LOCATION_COLOUR = "\033[32m";
     private static final String SOURCE_COLOUR = "\033[2m";
     private static final String PLAIN = "\033[0m";
+    private static final Text UNKNOWN = Text.of("??");
     private static final String INDENT = "    ";
 
     private final OutputStream out;
@@ -72,7 +73,7 @@ final class Annotations implements BacktraceListener {
             }
             Text name = frames.get(i).subprogram().linkageName();
             colour(FUNCTION_COLOUR);
-            pending.text(name == null ? Text.of("??") : name.demangled());
+            pending.text(name == null ? UNKNOWN : name.demangled());
             colour(PLAIN);
             SourceLocation location = frames.get(i).location();
             if (location != null) {

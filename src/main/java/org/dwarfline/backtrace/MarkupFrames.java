@@ -20,13 +20,14 @@ import org.dwarfline.support.Unsigned;
 /** Symbolizer markup: {@code module} and {@code mmap} elements describe a process, and {@code bt} and {@code pc} use it. */
 final class MarkupFrames implements FrameReader {
     private static final String NUMBER = "(0[xX]\\p{XDigit}{1,16}|\\d{1,18})";
-    private static final Pattern FRAME = Pattern.compile("(?:bt:(\\d+)|pc):" + NUMBER + "(?::(ra|pc))?");
+    private static final Pattern FRAME = Pattern.compile("(?:bt:0*+(\\d*+)|pc):" + NUMBER + "(?::(ra|pc))?");
     private static final Pattern MODULE = Pattern.compile("module:" + NUMBER + ":(.*):elf:((?:\\p{XDigit}{2}){0,64}+)");
     private static final Pattern MMAP =
             Pattern.compile("mmap:" + NUMBER + ":" + NUMBER + ":load:" + NUMBER + ":\\w*:" + NUMBER);
     /** Far more than a process has. Past it, a text with no resets starts afresh, so that memory stays bounded. */
     private static final int MOST_ELEMENTS = 1 << 16;
 
+    private final Matcher frame = FRAME.matcher("");
     private final ModuleFinder finder;
     private final Map<Long, NativeModule> modules = new HashMap<>();
     private AddressSpace space = new AddressSpace();
@@ -51,9 +52,8 @@ final class MarkupFrames implements FrameReader {
     }
 
     private void read(String element, List<Site> sites) {
-        Matcher frame = FRAME.matcher(element);
-        if (frame.matches()) {
-            sites.add(site(frame));
+        if (frame.reset(element).matches()) {
+            sites.add(site());
             return;
         }
         if (element.equals("reset") || ++elements > MOST_ELEMENTS) {
@@ -78,10 +78,10 @@ final class MarkupFrames implements FrameReader {
         }
     }
 
-    private Site site(Matcher frame) {
+    private Site site() {
         long address = number(frame.group(2));
         String mark = frame.group(3);
-        boolean isCaller = frame.group(1) != null && !frame.group(1).matches("0+");
+        boolean isCaller = frame.end(1) > frame.start(1);
         RuntimeAddress exact = RuntimeAddress.exact(address);
         RuntimeAddress returning = RuntimeAddress.returningTo(address);
         Mapping mapping = space.mappingAt("ra".equals(mark) ? returning : exact, AddressSpace.LATEST)

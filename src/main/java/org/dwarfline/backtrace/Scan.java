@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * over in order. Only a JVM's crash report is held for longer, until its memory map has come.
  */
 final class Scan {
-    private static final int BLOCK = 1 << 20;
+    private static final int BLOCK = 1 << 18;
     /** A longer line passes through unread. */
     private static final int LONGEST_LINE = 1 << 16;
 
