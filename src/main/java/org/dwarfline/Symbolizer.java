@@ -196,6 +196,11 @@ public final class Symbolizer implements AutoCloseable {
         return openFile(opener.withSysroot(root), path, null);
     }
 
+    /** Where the file is that a process of the sysroot saw at this path; the path itself if there is no sysroot. */
+    public Path inSysroot(Path path) {
+        return opener.places().inSysroot(path);
+    }
+
     /** The folders that were given for debug files, in the order that they are searched. */
     public List<Path> debugDirectories() {
         return opener.places().givenDirectories();

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 class LayeringTest {
     private static final List<String> TOP_DOWN = Stream.of(
                     ".cli",
+                    ".trace",
                     ".backtrace",
                     ".process",
                     ".json",
@@ -23,6 +24,7 @@ class LayeringTest {
                     ".dwarf",
                     ".locate",
                     ".line",
+                    ".ctf",
                     ".shim",
                     ".object",
                     ".bytes",
@@ -52,7 +54,7 @@ class LayeringTest {
     void librariesStayInTheirPackages() {
         requireOnly("com.sun.jna..", "..shim");
         requireOnly("org.apache.commons..", "..cli");
-        requireOnly("com.fasterxml..", "..cli", "..json");
+        requireOnly("com.fasterxml..", "..cli", "..json", "..ctf");
     }
 
     private static void requireOnly(String library, String... users) {

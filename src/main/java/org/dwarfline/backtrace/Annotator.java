@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.model.Shortfall;
 import org.dwarfline.process.AddressKind;
 
 /**
@@ -69,6 +70,8 @@ public final class Annotator {
     }
 
     private static final int NO_SOURCE = -1;
+    /** A sysroot's own PATH is not known. */
+    private static final String USUAL_PATH = ":/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
     private final Symbolizer symbolizer;
     private final List<Path> files;
@@ -115,7 +118,7 @@ public final class Annotator {
     /** The same for a program that wants the frames as values. */
     public List<Shortfall> scan(InputStream in, BacktraceListener listener) throws IOException {
         List<String> commandFolders = Arrays.stream(
-                        System.getenv().getOrDefault("PATH", "").split(":", -1))
+                        (System.getenv().getOrDefault("PATH", "") + USUAL_PATH).split(":", -1))
                 .filter(folder -> !folder.isEmpty())
                 .toList();
         Shortfalls shortfalls = new Shortfalls(listener);

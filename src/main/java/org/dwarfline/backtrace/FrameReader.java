@@ -7,6 +7,9 @@ interface FrameReader {
     /** A number of at most 64 bits, as a group of a pattern. */
     String HEX = "(\\p{XDigit}{1,16})(?!\\w)";
 
+    /** Frames that are more lines apart are in different stacks. Other threads' lines may come between those of one. */
+    int WIDEST_GAP = 8;
+
     /** Adds the line's frames. It is shown only the lines that have one of its {@link Clues}. */
     void read(LogLine line, List<Site> sites);
 

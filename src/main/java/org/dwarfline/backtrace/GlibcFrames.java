@@ -51,7 +51,7 @@ final class GlibcFrames implements FrameReader {
         if (open < 1 || !place.matches() || before.charAt(open - 1) == ' ') {
             return endsLine ? withoutPlace(lineNumber, before, address) : null;
         }
-        String path = modules.pathAtEndOf(before.substring(0, open));
+        String path = PathAfterPrefix.find(modules, before.substring(0, open));
         String symbol = Objects.requireNonNullElse(place.group(1), "");
         // With no offset the load bias is 0.
         long offset = place.group(3) == null
@@ -70,7 +70,7 @@ final class GlibcFrames implements FrameReader {
 
     /** {@code PATH[0xADDRESS]} from a program at a fixed address, or {@code [0xADDRESS]} from a static one. */
     private @Nullable Site withoutPlace(long lineNumber, String before, long address) {
-        String path = modules.pathAtEndOf(before.stripTrailing());
+        String path = PathAfterPrefix.find(modules, before.stripTrailing());
         boolean hasPath = path.contains("/") || (!before.endsWith(" ") && !path.isEmpty());
         NativeModule module = hasPath ? modules.program(path) : modules.mainProgram();
 

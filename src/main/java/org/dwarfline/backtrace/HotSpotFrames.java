@@ -21,13 +21,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class HotSpotFrames implements FrameReader {
     private static final Pattern FRAME =
-            Pattern.compile("(?<!\\S)[CV]\\s+\\[([^/]{1,255}?)\\+0x" + HEX + "](?:\\s+(\\S.*?)\\+0x" + HEX + ")?");
+            Pattern.compile("(?<!\\w)[CV]\\s+\\[([^/]{1,255}?)\\+0x" + HEX + "](?:\\s+(\\S.*?)\\+0x" + HEX + ")?");
+    private static final Pattern ANY_FRAME = Pattern.compile("(?<!\\w)(?:[CVjv] [ \\[0]|J \\d)");
+    private static final int MOST_LINES_AMID_MAP = 16;
     private static final String FIRST_MENTION = "Problematic frame:";
 
     /** One report's modules. */
     private final class Report {
         final Map<String, Set<MapsEntry>> entriesByName = new HashMap<>();
         boolean isInMap;
+        int linesSinceEntry;
 
         NativeModule module(String name) {
             Set<MapsEntry> entries = entriesByName.getOrDefault(name, Set.of());
@@ -78,10 +81,7 @@ final class HotSpotFrames implements FrameReader {
         long offset = FrameReader.hex(frame.group(2));
         String symbol = Objects.requireNonNullElse(frame.group(3), "");
         long distance = symbol.isEmpty() ? 0 : FrameReader.hex(frame.group(4));
-        String previous = line.previous().get();
-        AddressKind kind = previous.contains(FIRST_MENTION) || previous.contains("Native frames:")
-                ? AddressKind.EXACT
-                : AddressKind.RETURN;
+        AddressKind kind = isTop(line.previous().get()) ? AddressKind.EXACT : AddressKind.RETURN;
         NativeModule.Locator locator = binary ->
                 SymbolChecks.confirmed(binary, Address.of(binary.loadedRange().start() + offset), symbol, distance);
         sites.add(new Site(
@@ -90,6 +90,12 @@ final class HotSpotFrames implements FrameReader {
                 offset,
                 !symbol.isEmpty(),
                 () -> report.module(name).resolve(locator, kind)));
+    }
+
+    /** Whether no frame, not even one of Java, has come since a stack's heading. */
+    private static boolean isTop(String before) {
+        int heading = Math.max(before.lastIndexOf(FIRST_MENTION), before.lastIndexOf("Native frames:"));
+        return heading >= 0 && !ANY_FRAME.matcher(before).find(heading);
     }
 
     /** Whether frames have been read whose memory map is still to come. Every line must then go to {@link #follow}. */
@@ -107,12 +113,19 @@ final class HotSpotFrames implements FrameReader {
             return;
         }
         if (report.isInMap) {
-            Optional<MapsEntry> entry = MapsEntry.parse(line);
+            // A log in JSON goes on after the line that it quotes.
+            int quoteEnd = line.indexOf("\\n\"");
+            Optional<MapsEntry> entry = MapsEntry.parse(quoteEnd < 0 ? line : line.substring(0, quoteEnd));
             entry.filter(mapped -> mapped.isExecutable() && mapped.isFile())
                     .ifPresent(code -> report.entriesByName
                             .computeIfAbsent(ModuleFinder.baseName(code.path()), first -> new HashSet<>())
                             .add(code));
-            waiting = entry.isPresent() ? report : null;
+            report.linesSinceEntry = entry.isPresent() ? 0 : report.linesSinceEntry + 1;
+            waiting = report.linesSinceEntry > MOST_LINES_AMID_MAP
+                            || line.contains("VM Arguments:")
+                            || line.contains(FIRST_MENTION)
+                    ? null
+                    : report;
         } else if (line.contains("Dynamic libraries:")) {
             report.isInMap = true;
         } else if (line.contains("An error report file with more information") || line.contains(FIRST_MENTION)) {

@@ -22,9 +22,10 @@ final class KernelFrames implements FrameReader {
     private static final Pattern FRAME = Pattern.compile("(?<![\\w.$])([\\w.$]++)\\+0x" + HEX + "/0x" + HEX
             + "(?: \\[([A-Za-z_][\\w-]*|\\d+[A-Za-z_][\\w-]*)(?: ((?:\\p{XDigit}{2}){1,64}+))?])?");
     /** What each architecture writes before the instruction that trapped. */
-    private static final Pattern TRAP =
-            Pattern.compile("\\b(?:[RE]?IP|NIP|PC|EIP) ?(?::|is at|\\[)|\\be?pc *:|PSW ?:|WARNING: .* at ");
+    private static final Pattern TRAP = Pattern.compile(
+            "(?<![\\w-])(?:(?:[REN]?IP|PC|e?pc |PSW)(?: is at)?[\\s\\p{XDigit}:<>\\[\\](]+|WARNING: .* at (?:\\S+:\\d+ )?)$");
 
+    private static final int LONGEST_TRAP_PREFIX = 256;
     private static final int LARGEST_PADDING = 4096;
     private static final int PROBE_STEP = 4;
 
@@ -44,7 +45,9 @@ final class KernelFrames implements FrameReader {
         }
         int start = 0;
         for (Matcher frame = FRAME.matcher(text); frame.find(); start = frame.end()) {
-            if (TRAP.matcher(text).region(start, frame.start()).find()) {
+            if (TRAP.matcher(text)
+                    .region(Math.max(start, frame.start() - LONGEST_TRAP_PREFIX), frame.start())
+                    .find()) {
                 lastTrap = frame.group();
             }
             String symbol = frame.group(1);
@@ -58,8 +61,7 @@ final class KernelFrames implements FrameReader {
                     module.name(),
                     symbol.hashCode(),
                     true,
-                    () -> resolve(
-                            module, binary -> startOf(binary, symbol, size).plus(offset), kind, offset == size)));
+                    () -> resolve(module, binary -> addressOf(binary, symbol, offset, size), kind, offset == size)));
         }
     }
 
@@ -72,15 +74,23 @@ final class KernelFrames implements FrameReader {
                 : answer;
     }
 
-    private static Address startOf(Binary binary, String symbol, long size) throws MissException {
+    private static Address addressOf(Binary binary, String symbol, long offset, long size) throws MissException {
         List<SymbolMatch> symbols = binary.symbolsNamed(symbol);
         List<Address> fitting = new ArrayList<>();
         for (SymbolMatch match : symbols) {
             if (reachesNextSymbolAfter(binary, match, size)) {
-                fitting.add(match.start());
+                fitting.add(match.start().plus(offset));
             }
         }
-        return SymbolChecks.only(fitting, symbols, symbol, binary);
+        // The copies of a header's function often agree.
+        boolean agree = fitting.size() > 1
+                && fitting.stream()
+                                .map(address -> binary.resolve(address.plus(-1)).frames() + " "
+                                        + binary.resolve(address).frames())
+                                .distinct()
+                                .count()
+                        == 1;
+        return SymbolChecks.only(agree ? fitting.subList(0, 1) : fitting, symbols, symbol, binary);
     }
 
     /** The kernel's size is the distance to the next symbol, which tells apart namesakes, and other builds. */

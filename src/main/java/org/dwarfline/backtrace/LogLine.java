@@ -7,6 +7,6 @@ import java.util.function.Supplier;
  *
  * @param number from 1
  * @param text without its ending
- * @param previous gives the line before it
+ * @param previous gives the last few lines before it
  */
 record LogLine(long number, String text, Supplier<String> previous) {}

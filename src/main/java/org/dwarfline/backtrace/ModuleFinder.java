@@ -2,6 +2,7 @@ package org.dwarfline.backtrace;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,8 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.model.BinaryId;
@@ -22,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** Finds the files behind the names in a text. Safe for any number of threads. */
 final class ModuleFinder {
     private static final int MOST_REMEMBERED = 4096;
-    private static final int LONGEST_PATH = 4096;
-    private static final Pattern ROOTED = Pattern.compile("(?<![\\w./+~@)-])\\.{0,2}/");
-    private static final Pattern PREFIX_END = Pattern.compile("[:\\]|>]\\s+|[\\t\\uFEFF\"']|\\\\n");
     private static final List<String> LIBRARY_FOLDERS =
             List.of("/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib");
 
@@ -82,8 +78,8 @@ final class ModuleFinder {
             }
             List<String> elsewhere = inDebugDirectories(path);
             if (buildId != null && !path.contains("/")) {
-                elsewhere.addAll(inFolders(commandFolders, path));
-                elsewhere.addAll(inFolders(LIBRARY_FOLDERS, path));
+                elsewhere.addAll(inOwnFolders(commandFolders, path));
+                elsewhere.addAll(inOwnFolders(LIBRARY_FOLDERS, path));
             }
             return search(buildId != null ? allGiven() : givenAs(baseName(path), alias), path, elsewhere, buildId);
         });
@@ -95,7 +91,7 @@ final class ModuleFinder {
                 ? named(path, null)
                 : remembered(List.of(path, "program"), path, () -> {
                     List<String> elsewhere = inDebugDirectories(path);
-                    elsewhere.addAll(inFolders(commandFolders, path));
+                    elsewhere.addAll(inOwnFolders(commandFolders, path));
                     return search(givenAs(path, path), path, elsewhere, null);
                 });
     }
@@ -129,9 +125,6 @@ final class ModuleFinder {
 
     /** The first of these files that is the right build, or else a debug file of that build. */
     Binary first(List<String> files, @Nullable String buildId) throws MissException {
-        if (buildId == null) {
-            return openLocal(files.get(0), null);
-        }
         Binary found = firstLocal(files, buildId);
         return found != null
                 ? found
@@ -139,17 +132,21 @@ final class ModuleFinder {
     }
 
     private @Nullable Binary firstLocal(List<String> files, @Nullable String buildId) {
+        Binary stripped = null;
         for (String file : files) {
             try {
                 Binary binary = symbolizer.open(Path.of(file));
                 if (buildId == null || buildId.equalsIgnoreCase(binary.buildId().orElse(""))) {
-                    return binary;
+                    if (binary.hasDebugInformation()) {
+                        return binary;
+                    }
+                    stripped = stripped != null ? stripped : binary;
                 }
             } catch (IOException e) {
                 // The module's own path gives the reason that is reported.
             }
         }
-        return null;
+        return stripped;
     }
 
     /** A file of this machine, whatever the sysroot. */
@@ -198,35 +195,28 @@ final class ModuleFinder {
         return isFile.computeIfAbsent(path, first -> new File(path).isFile());
     }
 
-    /** Where nothing but a space parts a log's prefix from a path, and the path may have spaces too. */
-    String pathAtEndOf(String line) {
-        String text = line.substring(Math.max(0, line.length() - LONGEST_PATH));
-        int afterPrefix = 0;
-        for (Matcher end = PREFIX_END.matcher(text); end.find(); ) {
-            afterPrefix = end.end();
-        }
-        int lastRooted = -1;
-        for (Matcher root = ROOTED.matcher(text); root.find(); ) {
-            lastRooted = root.start();
-            if (lastRooted == 0 && text.indexOf(' ') < 0) {
-                return text;
-            }
-            if (isFile(text.substring(lastRooted))) {
-                return text.substring(lastRooted);
-            }
-        }
-        if (lastRooted >= afterPrefix) {
-            // A shorter end of a path that is not here would be some other file.
-            return text.substring(lastRooted);
-        }
-        int start = afterPrefix;
-        while (text.indexOf(' ', start) >= 0 && !isKnown(text.substring(start))) {
-            start = text.indexOf(' ', start) + 1;
-        }
-        return text.substring(start);
+    /** Whether a file is known to be behind a path from the text. */
+    boolean knows(String path) {
+        return isFile(inSysroot(path)) || wasGiven(path);
     }
 
-    private boolean isKnown(String path) {
-        return isFile(path) || (!path.contains("/") && !givenAs(path, path).isEmpty());
+    boolean wasGiven(String name) {
+        return !name.contains("/") && !givenAs(name, name).isEmpty();
+    }
+
+    private String inSysroot(String path) {
+        try {
+            return symbolizer.inSysroot(Path.of(path)).toString();
+        } catch (InvalidPathException e) {
+            return path;
+        }
+    }
+
+    /** As the process saw them. */
+    private List<String> inOwnFolders(List<String> folders, String name) {
+        return folders.stream()
+                .map(folder -> inSysroot(folder + "/" + name))
+                .filter(this::isFile)
+                .toList();
     }
 }

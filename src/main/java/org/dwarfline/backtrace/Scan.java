@@ -25,10 +25,10 @@ final class Scan {
     private static final int LONGEST_LINE = 1 << 16;
 
     private static final int LARGEST_HOLD = 32 << 20;
-    /** How long the input may be silent before a crash report is taken to have no map. */
-    private static final long HOLD_SECONDS = 2;
+    /** How long, in all, a crash report waits for input before it is taken to have no map. */
+    private static final long HOLD_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    private static final int PREVIOUS_BYTES = 512;
+    private static final int PREVIOUS_BYTES = 2048;
 
     /** A line with frames, which are the sites from {@code firstSite} up to the next line's. */
     private record Marked(long number, int start, int end, int firstSite) {}
@@ -48,6 +48,7 @@ final class Scan {
 
     private long lineNumber = 1;
     private boolean isInLongLine;
+    private long nanosWaited;
 
     Scan(InputStream in, BacktraceListener listener, Recognizer recognizer, Clues clues) {
         this.in = in;
@@ -105,8 +106,10 @@ final class Scan {
     /** A stream cannot be read with a time limit, so another thread hands over what is held if the read takes long. */
     private int readOrStopHolding() throws IOException {
         CountDownLatch arrived = new CountDownLatch(1);
+        long patience = HOLD_NANOS - nanosWaited;
+        long start = System.nanoTime();
         FutureTask<Boolean> timer = new FutureTask<>(() -> {
-            boolean isLate = !arrived.await(HOLD_SECONDS, TimeUnit.SECONDS);
+            boolean isLate = !arrived.await(patience, TimeUnit.NANOSECONDS);
             if (isLate) {
                 handOver();
                 listener.flush();
@@ -122,7 +125,7 @@ final class Scan {
             Parallel.join(thread);
         }
         try {
-            timer.get();
+            nanosWaited = timer.get() ? 0 : nanosWaited + System.nanoTime() - start;
             return count;
         } catch (ExecutionException | InterruptedException e) {
             throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
@@ -149,30 +152,34 @@ final class Scan {
     private void readLine(int start, int end) {
         String text = new String(buffer, start, end - start, StandardCharsets.UTF_8).stripTrailing();
         recognizer.hotSpot.follow(text);
-        List<Site> found = recognizer.read(new LogLine(lineNumber, text, () -> lineBefore(start)), clues.found());
+        List<Site> found = recognizer.read(new LogLine(lineNumber, text, () -> textBefore(start)), clues.found());
         if (!found.isEmpty()) {
             lines.add(new Marked(lineNumber, start, Math.min(filled, end + 1), sites.size()));
             sites.addAll(found);
         }
     }
 
-    private String lineBefore(int next) {
-        int start = Math.max(0, next - 1);
-        while (start > Math.max(0, next - PREVIOUS_BYTES) && buffer[start - 1] != '\n') {
-            start--;
-        }
-        return new String(buffer, start, next - start, StandardCharsets.UTF_8);
+    private String textBefore(int end) {
+        int start = Math.max(0, end - PREVIOUS_BYTES);
+        return new String(buffer, start, end - start, StandardCharsets.UTF_8);
     }
 
     private void handOver() throws IOException {
         recognizer.hotSpot.stopWaiting();
+        nanosWaited = 0;
         @Nullable NativeFrame[] frames = resolve();
+        for (int first = 0, i = 0; i < lines.size(); i++) {
+            if (i + 1 == lines.size()
+                    || lines.get(i + 1).number() - lines.get(i).number() > FrameReader.WIDEST_GAP) {
+                SymbolChecks.refuseOtherBuilds(
+                        Arrays.asList(frames).subList(lines.get(first).firstSite(), siteEnd(i)));
+                first = i + 1;
+            }
+        }
         for (int i = 0; i < lines.size(); i++) {
             Marked line = lines.get(i);
             List<NativeFrame> real = new ArrayList<>(1);
-            for (int site = line.firstSite();
-                    site < (i + 1 < lines.size() ? lines.get(i + 1).firstSite() : frames.length);
-                    site++) {
+            for (int site = line.firstSite(); site < siteEnd(i); site++) {
                 NativeFrame frame = frames[site];
                 if (frame != null) {
                     real.add(frame);
@@ -187,6 +194,10 @@ final class Scan {
         handOverText(scanned);
         lines.clear();
         sites.clear();
+    }
+
+    private int siteEnd(int line) {
+        return line + 1 < lines.size() ? lines.get(line + 1).firstSite() : sites.size();
     }
 
     private void handOverText(int end) throws IOException {

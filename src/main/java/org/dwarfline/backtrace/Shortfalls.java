@@ -1,23 +1,19 @@
 package org.dwarfline.backtrace;
 
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
+import org.dwarfline.model.Shortfall;
 import org.dwarfline.model.SourceLocation;
 
 /** Counts, by module, the frames that got no line, while passing the text on. */
 final class Shortfalls implements BacktraceListener {
-    /** Further modules share one count, so that memory stays bounded. */
-    private static final int MOST_MODULES = 1000;
-
     private static final Miss NO_LINE = new Miss(Miss.Reason.NO_DEBUG_INFO, "the compiler ties this code to no line");
 
     private final BacktraceListener next;
-    private final Map<String, Shortfall> byModule = new LinkedHashMap<>();
+    private final Shortfall.Tally tally = new Shortfall.Tally();
 
     Shortfalls(BacktraceListener next) {
         this.next = next;
@@ -34,7 +30,7 @@ final class Shortfalls implements BacktraceListener {
     }
 
     List<Shortfall> all() {
-        return List.copyOf(byModule.values());
+        return tally.all();
     }
 
     @Override
@@ -46,16 +42,10 @@ final class Shortfalls implements BacktraceListener {
     public void line(long number, byte[] bytes, int start, int end, List<NativeFrame> frames) throws IOException {
         for (NativeFrame frame : frames) {
             if (!hasLine(frame)) {
-                String module = byModule.size() < MOST_MODULES || byModule.containsKey(frame.module())
-                        ? frame.module()
-                        : "other modules";
-                byModule.merge(
-                        module,
-                        new Shortfall(
-                                module,
-                                1,
-                                Objects.requireNonNullElse(frame.answer().miss(), NO_LINE)),
-                        Shortfall::plus);
+                tally.add(new Shortfall(
+                        frame.module(),
+                        1,
+                        Objects.requireNonNullElse(frame.answer().miss(), NO_LINE)));
             }
         }
         next.line(number, bytes, start, end, frames);

@@ -1,12 +1,17 @@
 package org.dwarfline.backtrace;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.dwarfline.Binary;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
+import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SymbolMatch;
+import org.dwarfline.process.RuntimeResolution;
+import org.jspecify.annotations.Nullable;
 
 /** Most formats carry no build id. A symbol in the text then is all that can expose a file of another build. */
 final class SymbolChecks {
@@ -26,26 +31,66 @@ final class SymbolChecks {
                 binary + (symbols.isEmpty() ? " has no symbol " : " has several symbols that could be ") + symbol);
     }
 
-    /** Returns the address, unless the file has the symbol and it is not so far before the address. */
+    /** Returns the address, unless the file has another function there than the symbol that is so far before it. */
     static Address confirmed(Binary binary, Address address, String symbol, long distance) throws MissException {
-        // Demangled names cannot be looked up, and the list of all names is too dear to make for nothing.
-        if (symbol.isEmpty() || symbol.contains("(") || symbol.contains("::")) {
+        List<Frame> frames = symbol.isEmpty()
+                ? List.of()
+                : binary.resolve(address.plus(distance == 0 ? 0 : -1)).frames();
+        Frame function = frames.isEmpty() ? null : frames.get(frames.size() - 1);
+        if (function == null || function.linkageName() == null) {
             return address;
         }
         // Thumb symbols are odd.
         long start = (address.value() - distance) | 1;
-        List<Frame> there = binary.resolve(address.plus(-distance)).frames();
-        if (!there.isEmpty()
-                && (there.get(there.size() - 1).startAddress() | 1) == start
-                && symbol.equals(there.get(there.size() - 1).linkageName())) {
+        boolean startsThere = (function.startAddress() | 1) == start || symbol.contains(".cold");
+        if (startsThere
+                && (symbol.equals(function.linkageName()) || nameIn(symbol).equals(nameIn(function.function())))) {
             return address;
         }
+        // An alias, or a label in a function. Only now is the list of all names worth making.
         List<SymbolMatch> symbols = binary.symbolsNamed(symbol);
-        if (!symbols.isEmpty()
-                && symbols.stream().noneMatch(match -> (match.start().value() | 1) == start)) {
-            throw otherBuild(symbol, binary);
+        if (symbols.stream().anyMatch(match -> (match.start().value() | 1) == start)) {
+            return address;
         }
-        return address;
+        if (startsThere && symbols.isEmpty()) {
+            throw new MissException(
+                    Miss.Reason.UNKNOWN_SYMBOL, binary + " has another function where the frame has " + symbol);
+        }
+        throw otherBuild(symbol, binary);
+    }
+
+    /** Takes the answers from those frames of a stack that cannot be checked, if another shows their file to be wrong. */
+    static void refuseOtherBuilds(List<@Nullable NativeFrame> stack) {
+        Map<String, Miss> refusals = new HashMap<>();
+        for (NativeFrame frame : stack) {
+            Miss miss = frame == null ? null : frame.answer().miss();
+            if (frame != null
+                    && frame.isNamed()
+                    && miss != null
+                    && miss.reason() == Miss.Reason.BUILD_ID_DIFFERS
+                    && frame.answer().address() == null) {
+                refusals.put(frame.module(), miss);
+            }
+        }
+        for (int i = 0; i < stack.size() && !refusals.isEmpty(); i++) {
+            NativeFrame frame = stack.get(i);
+            Miss miss = frame == null || frame.format() == BacktraceFormat.KERNEL ? null : refusals.get(frame.module());
+            if (frame != null && miss != null) {
+                RuntimeResolution refused =
+                        new RuntimeResolution(frame.answer().module(), null, Resolution.missed(miss));
+                stack.set(i, new NativeFrame(frame.format(), frame.module(), frame.isNamed(), refused));
+            }
+        }
+    }
+
+    /** Without the parameters, template arguments and suffixes that demanglers and compilers spell differently. */
+    private static String nameIn(@Nullable String function) {
+        String name = String.valueOf(function).replace("(anonymous namespace)", "");
+        int end = 0;
+        while (end < name.length() && "(<[.".indexOf(name.charAt(end)) < 0) {
+            end++;
+        }
+        return name.substring(name.lastIndexOf(' ', end - 1) + 1, end);
     }
 
     private static MissException otherBuild(String symbol, Binary binary) {

@@ -2,11 +2,16 @@ package org.dwarfline.bytes;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.dwarfline.model.Text;
 
 /** A growable buffer that answers are formatted into, as bytes. */
 public final class Output extends OutputStream {
+    private static final int BILLION = 1_000_000_000;
+    private static final byte[] LOWER_DIGITS = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
+    private static final byte[] UPPER_DIGITS = "0123456789ABCDEF".getBytes(StandardCharsets.US_ASCII);
+
     private byte[] bytes = new byte[1 << 12];
     private int size;
 
@@ -33,11 +38,11 @@ public final class Output extends OutputStream {
         size += length;
     }
 
+    @SuppressWarnings("deprecation") // It drops the high bytes, of which ASCII has none, in one copy.
     public void ascii(String text) {
         reserve(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            bytes[size++] = (byte) text.charAt(i);
-        }
+        text.getBytes(0, text.length(), bytes, size);
+        size += text.length();
     }
 
     public void text(Text text) {
@@ -62,32 +67,59 @@ public final class Output extends OutputStream {
 
     /** Reads the number as unsigned. */
     public void decimal(int number) {
-        if (number < 0) {
-            ascii(Integer.toUnsignedString(number));
-            return;
+        decimal(Integer.toUnsignedLong(number));
+    }
+
+    /** Reads the number as unsigned. */
+    public void decimal(long number) {
+        if (number >= 0 && number < BILLION) {
+            int digits = 1;
+            for (int limit = 10; number >= limit; limit *= 10) {
+                digits++;
+            }
+            padded((int) number, digits);
+        } else {
+            long high = (number >>> 1) / (BILLION / 2);
+            decimal(high);
+            padded((int) (number - high * BILLION), 9);
         }
-        int digits = 1;
-        for (long limit = 10; number >= limit; limit *= 10) {
-            digits++;
-        }
+    }
+
+    /** The last so many digits of a number that is not negative, with leading zeros. */
+    public void padded(int number, int digits) {
         reserve(digits);
+        byte[] target = bytes;
         int rest = number;
-        for (int at = size + digits - 1; at >= size; at--) {
+        for (int at = size + digits - 1, first = size; at >= first; at--) {
             // Division by ten, which the quick compiler would leave to the slow instruction.
             int tenth = (int) ((rest * 0x66666667L) >>> 34);
-            bytes[at] = (byte) ('0' + rest - 10 * tenth);
+            target[at] = (byte) ('0' + rest - 10 * tenth);
             rest = tenth;
         }
         size += digits;
     }
 
+    /** With "0x", and capital letters. */
+    public void upperHex(long number) {
+        hex(number, 1, UPPER_DIGITS);
+    }
+
     /** With "0x", and padded with zeros to at least so many digits. */
     public void hex(long number, int leastDigits) {
-        ascii("0x");
-        int digits = Math.max(leastDigits, (Long.SIZE + 3 - Long.numberOfLeadingZeros(number)) / 4);
+        hex(number, leastDigits, LOWER_DIGITS);
+    }
+
+    private void hex(long number, int leastDigits, byte[] alphabet) {
+        int digits = Math.max(leastDigits, (Long.SIZE + 3 - Long.numberOfLeadingZeros(number)) >> 2);
+        reserve(2 + digits);
+        byte[] target = bytes;
+        int at = size;
+        target[at++] = '0';
+        target[at++] = 'x';
         for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4) {
-            write(Character.forDigit((int) (number >>> shift) & 15, 16));
+            target[at++] = alphabet[(int) (number >>> shift) & 15];
         }
+        size = at;
     }
 
     public int size() {

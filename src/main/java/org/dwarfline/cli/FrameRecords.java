@@ -16,7 +16,7 @@ import org.dwarfline.support.Unsigned;
 final class FrameRecords implements BacktraceListener {
     private final JsonGenerator json;
 
-    FrameRecords(OutputStream out) throws IOException {
+    FrameRecords(OutputStream out) {
         json = JsonShape.generator(out);
     }
 

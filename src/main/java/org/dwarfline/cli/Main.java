@@ -22,6 +22,7 @@ public final class Main {
             Turns native addresses into function, file, line and inlined calls.
 
               symbolize         adds functions and lines to the backtraces in any text
+              trace             lists an LTTng trace, with each event's function and line
               addr2line         takes GNU addr2line's flags, and gives its output
               llvm-symbolizer   takes llvm-symbolizer's flags, and gives its output
               find              finds the addresses of source lines and of functions
@@ -64,6 +65,9 @@ public final class Main {
                 case "llvm-symbolizer" -> LlvmSymbolizer.run(rest, console);
                 case "symbolize" -> {
                     return Symbolize.run(rest, console) ? 0 : FAILED;
+                }
+                case "trace" -> {
+                    return Trace.run(rest, console) ? 0 : FAILED;
                 }
                 case "find" -> Find.run(rest, console);
                 case "index" -> {

@@ -48,8 +48,8 @@ final class Session {
         Symbolizer.Builder builder = Symbolizer.builder().environment(console.environment());
         for (Option flag : flags.getOptions()) {
             switch (flag.getLongOpt()) {
-                case "debug-dir" -> builder.debugDirectory(folder(flag));
-                case "sysroot" -> builder.sysroot(folder(flag));
+                case "debug-dir", "debug-info-dir" -> builder.debugDirectory(folder(flag));
+                case "sysroot", "debug-info-target-prefix" -> builder.sysroot(folder(flag));
                 // LLVM lets these two name nothing.
                 case "debug-file-directory" -> builder.debugDirectory(Path.of(flag.getValue()));
                 case "dwp" -> builder.dwp(Path.of(flag.getValue()));

@@ -3,12 +3,10 @@ package org.dwarfline.cli;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.commons.cli.CommandLine;
 import org.dwarfline.backtrace.Annotator;
-import org.dwarfline.backtrace.Shortfall;
+import org.dwarfline.model.Shortfall;
 import org.dwarfline.process.AddressKind;
 
 /** Annotates the backtraces in files, or in standard input. */
@@ -43,7 +41,7 @@ final class Symbolize {
         boolean isJson = Flags.choice(flags, "format", "text", "jsonl").equals("jsonl");
         Session session = new Session(flags, console);
         Annotator annotator = annotator(flags, session, console);
-        Map<String, Shortfall> shortfalls = new LinkedHashMap<>();
+        Shortfall.Tally shortfalls = new Shortfall.Tally();
         boolean succeeded = true;
         for (String file : flags.getArgList().isEmpty() ? List.of(Console.STANDARD_INPUT) : flags.getArgList()) {
             InputStream in;
@@ -56,11 +54,11 @@ final class Symbolize {
             }
             try (in) {
                 (isJson ? annotator.scan(in, new FrameRecords(console.out())) : annotator.annotate(in, console.out()))
-                        .forEach(found -> shortfalls.merge(found.module(), found, Shortfall::plus));
+                        .forEach(shortfalls::add);
             }
         }
         session.noteIfPureJava();
-        shortfalls.values().forEach(shortfall -> console.report(shortfall.toString()));
+        shortfalls.all().forEach(shortfall -> console.report(shortfall.describe("frame")));
         return succeeded;
     }
 

@@ -34,8 +34,12 @@ public final class JsonShape {
 
     private JsonShape() {}
 
-    public static JsonGenerator generator(OutputStream out) throws IOException {
-        return FACTORY.createGenerator(out);
+    public static JsonGenerator generator(OutputStream out) {
+        try {
+            return FACTORY.createGenerator(out);
+        } catch (IOException e) {
+            throw new AssertionError("nothing is written yet", e);
+        }
     }
 
     /** Ends the object that is a line. */

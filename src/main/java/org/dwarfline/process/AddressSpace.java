@@ -2,6 +2,7 @@ package org.dwarfline.process;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableMap;
@@ -35,10 +36,13 @@ public final class AddressSpace {
     static final RuntimeResolution NOT_MAPPED = new RuntimeResolution(
             null, null, Resolution.missed(new Miss(Miss.Reason.NOT_MAPPED, "no module is mapped at the address")));
 
-    private static final AddressRange EVERYTHING = new AddressRange(0, -1);
-
     /** Each reaches to the start of the next, and the first starts at 0. */
     private final NavigableMap<Long, Timeline> runs = new TreeMap<>(Long::compareUnsigned);
+
+    /** When everything was unmapped. Kept apart, since each would otherwise add to every run. */
+    private final Timeline clearings = new Timeline();
+
+    private long changeCount;
 
     /** One with nothing mapped. */
     public AddressSpace() {
@@ -57,7 +61,7 @@ public final class AddressSpace {
      * @throws IOException if there is no such process, or this one may not inspect it
      */
     public static AddressSpace ofProcess(Symbolizer symbolizer, long pid) throws IOException {
-        return new LiveProcess(symbolizer, Path.of("/proc/" + pid)).snapshot();
+        return LiveProcess.snapshot(symbolizer, pid);
     }
 
     static AddressSpace of(List<MapsEntry> entries, Function<MapsEntry, NativeModule> modules) {
@@ -86,8 +90,8 @@ public final class AddressSpace {
     }
 
     /** From this time on, nothing is mapped, as after {@code exec}. */
-    public void unmapAll(long time) {
-        unmap(time, EVERYTHING);
+    public synchronized void unmapAll(long time) {
+        clearings.add(new Timeline.Change(time, changeCount++, null));
     }
 
     private synchronized void set(long time, AddressRange range, @Nullable Mapping mapping) {
@@ -96,7 +100,27 @@ public final class AddressSpace {
         }
         splitAt(range.start());
         splitAt(range.end());
-        runs.subMap(range.start(), range.end()).values().forEach(run -> run.set(time, mapping));
+        Timeline.Change change = new Timeline.Change(time, changeCount++, mapping);
+        Collection<Timeline> covered = runs.subMap(range.start(), range.end()).values();
+        covered.forEach(run -> run.add(change));
+        joinEqual(covered);
+    }
+
+    private static void joinEqual(Collection<Timeline> neighbours) {
+        Timeline previous = null;
+        for (Iterator<Timeline> each = neighbours.iterator(); each.hasNext(); ) {
+            Timeline run = each.next();
+            if (previous != null && run.isSameAs(previous)) {
+                each.remove();
+            }
+            previous = run;
+        }
+    }
+
+    private @Nullable Mapping mappingIn(Timeline run, long time) {
+        Timeline.Change change = run.at(time);
+        Timeline.Change clearing = clearings.at(time);
+        return change == null || (clearing != null && change.isBefore(clearing)) ? null : change.mapping();
     }
 
     private void splitAt(long address) {
@@ -111,21 +135,15 @@ public final class AddressSpace {
 
     /** Frees what only earlier times need, so that following a process for long takes no more memory. */
     public synchronized void forgetBefore(long time) {
-        boolean followsGap = false;
-        for (Iterator<Timeline> each = runs.values().iterator(); each.hasNext(); ) {
-            Timeline run = each.next();
-            run.forgetBefore(time);
-            if (followsGap && run.isEmpty()) {
-                each.remove();
-            }
-            followsGap = run.isEmpty();
-        }
+        runs.values().forEach(run -> run.forgetBefore(time, mappingIn(run, time) != null));
+        clearings.forgetBefore(time, true);
+        joinEqual(runs.values());
     }
 
     /** The mapping that held the address's instruction at a time. It opens no file. */
     public synchronized Optional<Mapping> mappingAt(RuntimeAddress address, long time) {
         return Optional.ofNullable(
-                runAt(address.value() - address.kind().stepBack()).at(time));
+                mappingIn(runAt(address.value() - address.kind().stepBack()), time));
     }
 
     /** Every frame at the address, as things stood at a time. An unknown address gives a miss. */

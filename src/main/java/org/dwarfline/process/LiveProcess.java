@@ -37,10 +37,25 @@ final class LiveProcess {
         root = folder.resolve("root");
     }
 
-    AddressSpace snapshot() throws IOException {
-        List<MapsEntry> entries = entries();
+    static AddressSpace snapshot(Symbolizer symbolizer, long pid) throws IOException {
+        LiveProcess process = new LiveProcess(symbolizer, Path.of("/proc/" + pid));
+        List<MapsEntry> entries = process.entries();
+        // A main thread that has ended shows no memory, though the other threads go on.
+        String[] threads =
+                entries.isEmpty() ? process.folder.resolve("task").toFile().list() : null;
+        for (int i = 0; threads != null && i < threads.length && entries.isEmpty(); i++) {
+            process = new LiveProcess(symbolizer, Path.of("/proc/" + threads[i]));
+            entries = process.entries();
+        }
+        if (entries.isEmpty()) {
+            throw new IOException("process " + pid + " has no memory: it has ended, or is the kernel's");
+        }
+        return process.snapshot(entries, pid);
+    }
+
+    private AddressSpace snapshot(List<MapsEntry> entries, long pid) throws IOException {
         AddressSpace space = AddressSpace.of(entries, this::module);
-        for (Mapping function : generatedCode()) {
+        for (Mapping function : generatedCode(pid)) {
             // The file may list code that is gone, where a library is now.
             RuntimeAddress start = RuntimeAddress.exact(function.range().start());
             if (entries.stream()
@@ -160,9 +175,8 @@ final class LiveProcess {
     }
 
     /** From the perf map of the number that the process knows itself by, unless an earlier process left it. */
-    private List<Mapping> generatedCode() throws IOException {
-        long pid = Long.parseLong(String.valueOf(folder.getFileName()));
-        Matcher ownPid = Pattern.compile("(?m)^NSpid:.*\\b(\\d+)$").matcher(read("status"));
+    private List<Mapping> generatedCode(long pid) throws IOException {
+        Matcher ownPid = Pattern.compile("(?m)^NStgid:.*\\b(\\d+)$").matcher(read("status"));
         Path file = root.resolve("tmp/perf-" + (ownPid.find() ? ownPid.group(1) : pid) + ".map");
         Instant start = ProcessHandle.of(pid)
                 .flatMap(process -> process.info().startInstant())

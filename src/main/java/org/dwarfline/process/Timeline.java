@@ -6,8 +6,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What was mapped at one run of addresses, over time. */
 final class Timeline {
-    /** From its time on, until the next. A null mapping is a gap. */
-    private record Change(long time, @Nullable Mapping mapping) {}
+    /**
+     * What holds from its time on, until the next.
+     *
+     * @param serial grows with each change that is made, and so orders those of one time
+     * @param mapping null for a gap
+     */
+    record Change(long time, long serial, @Nullable Mapping mapping) {
+        boolean isBefore(Change other) {
+            return time != other.time ? time < other.time : serial < other.serial;
+        }
+    }
 
     private final List<Change> changes;
 
@@ -20,23 +29,35 @@ final class Timeline {
     }
 
     /** Of changes at the same time, the last that was made holds. */
-    void set(long time, @Nullable Mapping mapping) {
-        changes.add(countUpTo(time), new Change(time, mapping));
+    void add(Change change) {
+        int count = countUpTo(change.time());
+        if (count > 0 && changes.get(count - 1).time() == change.time()) {
+            changes.set(count - 1, change);
+        } else {
+            changes.add(count, change);
+        }
     }
 
+    /** The change that holds at a time; null before the first. */
     @Nullable
-    Mapping at(long time) {
+    Change at(long time) {
         int count = countUpTo(time);
-        return count == 0 ? null : changes.get(count - 1).mapping();
+        return count == 0 ? null : changes.get(count - 1);
     }
 
-    void forgetBefore(long time) {
-        int count = countUpTo(time);
-        changes.subList(0, at(time) == null ? count : count - 1).clear();
+    /** Keeps the change that holds at the time only if it still matters. */
+    void forgetBefore(long time, boolean keepsCurrent) {
+        changes.subList(0, Math.max(0, countUpTo(time) - (keepsCurrent ? 1 : 0)))
+                .clear();
     }
 
-    boolean isEmpty() {
-        return changes.isEmpty();
+    @SuppressWarnings("ReferenceEquality") // Runs that one change covers share it.
+    boolean isSameAs(Timeline other) {
+        int index = changes.size() == other.changes.size() ? 0 : -1;
+        while (index >= 0 && index < changes.size() && changes.get(index) == other.changes.get(index)) {
+            index++;
+        }
+        return index == changes.size();
     }
 
     private int countUpTo(long time) {

@@ -92,9 +92,14 @@ class CrashesTest {
                 "01-04 12:00:01.123  1234  1234 F DEBUG   : ",
                 "[   12.345678] /usr/bin/env[3]: #2 ",
                 "web_1  | frame=",
+                "\033[31m",
+                "host app: #011",
+                "app.log-12-",
+                "GET /api/v1 failed\r\n",
             })
     void behindPrefixesWithCrlfAndSpacesInPaths(String prefix, @TempDir Path folder) throws IOException {
-        Path program = Files.createDirectory(folder.resolve("my (new) tools")).resolve("an app");
+        Path program =
+                Files.createDirectory(folder.resolve("caf\u00e9 (new) [2]")).resolve("an app");
         Files.copy(tracer("-pie").path(), program);
         String stack =
                 output(program).lines().map(line -> prefix + line + "\r\n").collect(Collectors.joining());
@@ -108,14 +113,10 @@ class CrashesTest {
     @Test
     void aRebuiltProgramIsRefusedWhereASymbolShowsIt(@TempDir Path folder) throws IOException {
         Path program = Files.copy(tracer("-rdynamic").path(), folder.resolve("app"));
-        String frame = output(program)
-                .lines()
-                .filter(line -> line.contains("(relay+"))
-                .findFirst()
-                .orElseThrow();
+        String stack = output(program).replaceAll("(?m)^.*libc.so.*\n", "");
         Files.copy(tracer("-rdynamic -O0").path(), program, StandardCopyOption.REPLACE_EXISTING);
-        Tools.Result result = Commands.run(frame, "symbolize");
-        assertThat(result.out()).isEqualTo(frame);
+        Tools.Result result = Commands.run(stack, "symbolize");
+        assertThat(result.out()).isEqualTo(stack);
         assertThat(result.err()).contains("another build").hasLineCount(1);
     }
 
@@ -170,6 +171,14 @@ class CrashesTest {
         Tools.Result report = Commands.run("", "symbolize", folder.resolve("hs_err.log"));
         assertThat(framesIn(report.out()))
                 .startsWith(IN_JNI.get(0), IN_JNI.get(1))
+                .containsSequence(IN_JNI);
+
+        String text = Files.readString(folder.resolve("hs_err.log"));
+        assertThat(framesIn(Commands.run(text.replace("\n", "\nanother thread\n"), "symbolize")
+                        .out()))
+                .containsSequence(IN_JNI);
+        assertThat(framesIn(Commands.run(text.replaceAll("(?m)^.*$", "{\"log\":\"$0\\\\n\"}"), "symbolize")
+                        .out()))
                 .containsSequence(IN_JNI);
 
         // The summary on the console has no map, so it needs the file.

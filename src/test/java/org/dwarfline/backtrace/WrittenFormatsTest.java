@@ -48,7 +48,31 @@ class WrittenFormatsTest {
         String packed = text.replace("/system/lib64/libapp.so", "/data/app/a b/base.apk!libapp.so (offset 0x4000)");
         assertThat(frames(packed, "-e", root.resolve("system/lib64/libapp.so"))).containsExactly(STORE, RELAY);
         assertThat(frames(text.replace("(relay+", "(relay+1"), "--sysroot", root))
-                .containsExactly(STORE);
+                .doesNotContain(RELAY);
+        assertThat(frames(text.replace("(relay+", "(gone+"), "--sysroot", root)).containsExactly(STORE);
+    }
+
+    @Test
+    void demangledNamesAreCheckedToo() {
+        Fixture shapes = Fixture.compile("g++ -g -O1 testdata/crash/misuse.cc");
+        String frame =
+                "C  [binary+0x%x]  %%s+0x2\n".formatted(shapes.symbol("restock").start() + 2);
+        assertThat(frames(frame.formatted("shop::restock(void*)"), "-e", shapes.path()))
+                .hasSize(1);
+        assertThat(frames(frame.formatted("shop::price(int const*)"), "-e", shapes.path()))
+                .isEmpty();
+        assertThat(frames(frame.formatted("shop::restock(void*)").replace("+0x2\n", "+0x9"), "-e", shapes.path()))
+                .isEmpty();
+    }
+
+    @Test
+    void aCommandIsLookedForInTheSysrootAndAStrippedFileGivesWay(@TempDir Path root) throws IOException {
+        Path full = Files.copy(
+                program.path(), Files.createDirectories(root.resolve("usr/bin")).resolve("env"));
+        String frame = "env(+0x%x) [0x1]".formatted(afterCall);
+        assertThat(frames(frame, "--sysroot", root)).containsExactly(RELAY);
+        Tools.run("strip -o", root.resolve("env"), full);
+        assertThat(frames(frame, "-e", root.resolve("env"), "-e", full)).containsExactly(RELAY);
     }
 
     @Test
@@ -75,7 +99,7 @@ class WrittenFormatsTest {
         String text = """
                 [   12.5] RIP: 0010:store+0x0/0x%x [my_driver]
                 [   12.5]  ? relay+0x%x/0x%x [my_driver]
-                [   12.5]  [<c12ba080>] relay+0x%2$x/0x%3$x
+                john-pc: [<c12ba080>] relay+0x%2$x/0x%3$x
                 [   12.5] pc : relay+0x%2$x/0x%3$x
                 [   12.5]  relay+0x%2$x/0x%3$x
                 """.formatted(relay.start() - store.start(), offset, relay.size());

@@ -16,7 +16,8 @@ public final class Report {
 
     public static void main(String[] names) throws IOException, RunnerException {
         Locale.setDefault(Locale.ROOT);
-        for (Part part : List.of(new LookUps(), new Packagings(), new Indexes(), new Queries(), new Backtraces())) {
+        for (Part part : List.of(
+                new LookUps(), new Packagings(), new Indexes(), new Queries(), new Backtraces(), new Traces())) {
             String name = part.getClass().getSimpleName().toLowerCase(Locale.ROOT);
             if (names.length == 0 || List.of(names).contains(name)) {
                 part.measure();

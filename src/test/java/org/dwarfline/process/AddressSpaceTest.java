@@ -61,8 +61,10 @@ class AddressSpaceTest {
             Mapping mapping = named("m" + i, Long.MAX_VALUE - 16 + random.nextInt(32), random.nextInt(12));
             Change change =
                     new Change(random.nextInt(10), mapping.range(), random.nextInt(3) == 0 ? "NOT_MAPPED" : "m" + i);
-            changes.add(change);
-            if (change.name().equals("NOT_MAPPED")) {
+            changes.add(i % 7 == 6 ? new Change(change.time(), new AddressRange(0, -1), "NOT_MAPPED") : change);
+            if (i % 7 == 6) {
+                space.unmapAll(change.time());
+            } else if (change.name().equals("NOT_MAPPED")) {
                 space.unmap(change.time(), change.range());
             } else {
                 space.map(change.time(), mapping);

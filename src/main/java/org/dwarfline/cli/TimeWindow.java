@@ -1,0 +1,80 @@
+package org.dwarfline.cli;
+
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.function.LongUnaryOperator;
+import org.dwarfline.ctf.Event;
+import org.jspecify.annotations.Nullable;
+
+/** The times of {@code --begin} and {@code --end}, which are both included. */
+final class TimeWindow {
+    static final long GIGA = 1_000_000_000;
+
+    /** Given the time of the trace's first event, whose day a time of day is on. */
+    private final LongUnaryOperator beginGiven;
+
+    private final LongUnaryOperator endGiven;
+    private boolean isAnchored;
+    private long begin;
+    private long end;
+
+    TimeWindow(@Nullable String begin, @Nullable String end) throws UsageException {
+        beginGiven = begin == null ? first -> Long.MIN_VALUE : parse(begin);
+        endGiven = end == null ? first -> Long.MAX_VALUE : parse(end);
+        if (begin != null
+                && end != null
+                && isTimeOfDay(begin) == isTimeOfDay(end)
+                && beginGiven.applyAsLong(0) > endGiven.applyAsLong(0)) {
+            throw new UsageException("--begin is after --end");
+        }
+    }
+
+    private static boolean isTimeOfDay(String text) {
+        return text.contains(":") && !text.contains("-");
+    }
+
+    private static LongUnaryOperator parse(String given) throws UsageException {
+        // The brackets are those around a listing's times.
+        String text = given.replaceAll("[\\[\\]]", "").strip();
+        try {
+            if (isTimeOfDay(text)) {
+                LocalTime time = LocalTime.parse(text);
+                return first -> nanos(local(first).toLocalDate().atTime(time));
+            }
+            long nanos = text.matches("-?\\d{1,19}(\\.\\d{1,9})?")
+                    ? new BigDecimal(text).movePointRight(9).longValueExact()
+                    : nanos(LocalDateTime.parse(text.replace(' ', 'T')));
+            return first -> nanos;
+        } catch (DateTimeException | ArithmeticException e) {
+            throw new UsageException(
+                    "'" + given + "' is not a time; give [YYYY-MM-DD ]HH:MM[:SS[.NS]] or SECONDS[.NS]");
+        }
+    }
+
+    private static long nanos(LocalDateTime time) {
+        long seconds = time.atZone(ZoneId.systemDefault()).toEpochSecond();
+        return Math.max(Long.MIN_VALUE / GIGA + 1, Math.min(Long.MAX_VALUE / GIGA - 1, seconds)) * GIGA
+                + time.toLocalTime().toNanoOfDay() % GIGA;
+    }
+
+    static LocalDateTime local(long nanos) {
+        return LocalDateTime.ofInstant(Instant.ofEpochSecond(0, nanos), ZoneId.systemDefault());
+    }
+
+    /** Negative before the window, 0 in it, and positive after it. An event with no time is in it. */
+    int place(long time) {
+        if (time == Event.NO_TIME) {
+            return 0;
+        }
+        if (!isAnchored) {
+            begin = beginGiven.applyAsLong(time);
+            end = endGiven.applyAsLong(time);
+            isAnchored = true;
+        }
+        return time < begin ? -1 : time > end ? 1 : 0;
+    }
+}

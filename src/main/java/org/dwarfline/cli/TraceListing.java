@@ -1,0 +1,148 @@
+package org.dwarfline.cli;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.dwarfline.bytes.Output;
+import org.dwarfline.ctf.Event;
+import org.dwarfline.ctf.TraceReader;
+import org.dwarfline.support.Relay;
+import org.dwarfline.trace.Enricher;
+import org.dwarfline.trace.EventInfo;
+import org.dwarfline.trace.TraceEvent;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and enriches events in order, on one thread at a time, while other threads format earlier ones. */
+final class TraceListing {
+    /** Small enough to stay in a processor's cache, and to die young. */
+    private static final long BATCH_WEIGHT = 1 << 17;
+
+    private static final int EVENT_WEIGHT = 128;
+    /** How many events of other threads may come between a module's load and its build id. */
+    private static final int LOOK_AHEAD = 64;
+
+    private static final class Row {
+        final Event event;
+        final long previousTime;
+
+        @Nullable
+        EventInfo info;
+
+        Row(Event event, long previousTime) {
+            this.event = event;
+            this.previousTime = previousTime;
+        }
+    }
+
+    private final TraceReader reader;
+    private final Enricher.Builder settings;
+    private final TimeWindow window;
+    private final TraceNotes notes;
+    private final Map<String, TraceFeed> feeds = new HashMap<>();
+    /** What is left to do when a batch has been read. */
+    private final List<Runnable> deferred = new ArrayList<>();
+
+    private final Set<Enricher> changed = new HashSet<>();
+    private long previousTime = Event.NO_TIME;
+    private boolean hasEnriched;
+    private boolean isPastEnd;
+
+    TraceListing(TraceReader reader, Enricher.Builder settings, TimeWindow window, TraceNotes notes) {
+        this.reader = reader;
+        this.settings = settings;
+        this.window = window;
+        this.notes = notes;
+    }
+
+    boolean hasEnriched() {
+        return hasEnriched;
+    }
+
+    void write(EventWriter.Factory format, OutputStream out) throws IOException {
+        Relay.run(() -> new Relay.Runner() {
+            private final List<Row> rows = new ArrayList<>();
+            private final Output text = new Output();
+            private final EventWriter writer = format.to(text);
+
+            @Override
+            public boolean read() {
+                return readBatch(rows);
+            }
+
+            @Override
+            public void work() throws IOException {
+                for (Row row : rows) {
+                    writer.write(row.event, row.info, row.previousTime);
+                }
+                rows.clear();
+            }
+
+            @Override
+            public void write() throws IOException {
+                text.drainTo(out);
+            }
+        });
+        feeds.values().forEach(feed -> feed.reportTo(notes));
+    }
+
+    /** Returns false if there were no more events. The rows stay empty before the window. */
+    private boolean readBatch(List<Row> rows) {
+        long weight = 0;
+        long lastTime = Event.NO_TIME;
+        for (int ahead = 0;
+                !isPastEnd && (weight < BATCH_WEIGHT || (ahead > 0 && weight < LOOK_AHEAD * BATCH_WEIGHT));
+                ahead--) {
+            Event event = reader.next();
+            int place = event == null ? 1 : window.place(event.time());
+            if (event == null || place > 0) {
+                isPastEnd = true;
+                break;
+            }
+            weight += EVENT_WEIGHT + event.weight();
+            lastTime = event.time();
+            Row row = place == 0 ? new Row(event, previousTime) : null;
+            if (row != null) {
+                rows.add(row);
+                previousTime = event.time() == Event.NO_TIME ? previousTime : event.time();
+            }
+            ahead = enrich(event, row) ? LOOK_AHEAD : ahead;
+        }
+        deferred.forEach(Runnable::run);
+        deferred.clear();
+        for (Enricher enricher : changed) {
+            enricher.forgetBefore(lastTime);
+        }
+        changed.clear();
+        return weight > 0;
+    }
+
+    /** Returns whether the event's answer is put off, because the next events may tell more of its module. */
+    private boolean enrich(Event event, @Nullable Row row) {
+        TraceFeed feed = feeds.get(event.trace().identity());
+        if (feed == null) {
+            feed = new TraceFeed(event.trace(), settings.build());
+            feeds.put(event.trace().identity(), feed);
+        }
+        Enricher enricher = feed.enricher;
+        TraceEvent converted = feed.convert(event);
+        if (converted == null) {
+            return false;
+        }
+        hasEnriched = true;
+        if (Enricher.tellsOfModules(converted.name())) {
+            enricher.feed(converted);
+            changed.add(enricher);
+            return row != null && deferred.add(() -> row.info = enricher.describe(converted));
+        }
+        if (row != null) {
+            row.info = enricher.describe(converted);
+            notes.count(row.info.ip());
+        }
+        return false;
+    }
+}

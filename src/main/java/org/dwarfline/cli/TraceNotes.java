@@ -1,0 +1,84 @@
+package org.dwarfline.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.dwarfline.ctf.Event;
+import org.dwarfline.ctf.TraceListener;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.Shortfall;
+import org.dwarfline.trace.DebugInfo;
+
+/** Says what a trace lacks: losses as they are met, and all else after the last event. For one thread at a time. */
+final class TraceNotes implements TraceListener {
+    private static final String MODULE_EVENTS = "lttng enable-event -u 'lttng_ust_statedump:*,lttng_ust_lib:*'";
+    private static final int MOST_DAMAGE_LINES = 100;
+
+    private final Console console;
+    private final List<String> damage = new ArrayList<>();
+    private final Shortfall.Tally shortfalls = new Shortfall.Tally();
+    private final Set<String> missingContexts = new TreeSet<>();
+    private long damageCount;
+    private boolean lacksStateDump;
+
+    TraceNotes(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public void lost(long count, String what, Path file, long before) {
+        String when = before == Event.NO_TIME
+                ? ""
+                : " before " + TimeWindow.local(before).toLocalTime();
+        console.report(file + ": the tracer discarded " + count + " " + what + when);
+    }
+
+    @Override
+    public void damaged(String message) {
+        if (damageCount++ < MOST_DAMAGE_LINES) {
+            damage.add(message);
+        }
+    }
+
+    void lacksContext(String name) {
+        missingContexts.add(name);
+    }
+
+    void lacksStateDump() {
+        lacksStateDump = true;
+    }
+
+    void count(DebugInfo info) {
+        Miss miss = info.miss();
+        if (miss != null && info.src().isEmpty()) {
+            shortfalls.add(new Shortfall(Objects.requireNonNullElse(info.module(), "unknown modules"), 1, miss));
+        }
+    }
+
+    /** Returns whether all of the trace could be read. */
+    boolean finish() {
+        List<String> commands = new ArrayList<>();
+        if (!missingContexts.isEmpty()) {
+            commands.add("lttng add-context -u -t " + String.join(" -t ", missingContexts));
+        }
+        if (lacksStateDump) {
+            commands.add(MODULE_EVENTS);
+        }
+        if (!commands.isEmpty()) {
+            console.report("for debug information, record with: " + String.join("; ", commands));
+        }
+        for (Shortfall shortfall : shortfalls.all()) {
+            if (!lacksStateDump || shortfall.miss().reason() != Miss.Reason.NOT_MAPPED) {
+                console.report(shortfall.describe("event"));
+            }
+        }
+        damage.forEach(console::report);
+        if (damageCount > damage.size()) {
+            console.report("and " + (damageCount - damage.size()) + " more parts are damaged");
+        }
+        return damageCount == 0;
+    }
+}

@@ -1,0 +1,119 @@
+package org.dwarfline.cli;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.dwarfline.bytes.Output;
+import org.dwarfline.ctf.Event;
+import org.dwarfline.ctf.Fields;
+import org.dwarfline.ctf.Metadata;
+import org.dwarfline.model.Text;
+import org.dwarfline.trace.DebugInfo;
+import org.dwarfline.trace.EventInfo;
+import org.jspecify.annotations.Nullable;
+
+/** The lines of babeltrace2's default format. */
+final class TraceText implements EventWriter {
+    private static final long GIGA = TimeWindow.GIGA;
+
+    private final Output out;
+    private final FieldText fields;
+
+    // Most events share these with the one before.
+    private long second = Long.MIN_VALUE;
+    private Text clockText = Text.of("");
+    private @Nullable Metadata trace;
+    private Text origin = Text.of("");
+    private final Map<String, Text> names = new HashMap<>();
+
+    TraceText(Output out) {
+        this.out = out;
+        fields = new FieldText(out);
+    }
+
+    @Override
+    public void write(Event event, @Nullable EventInfo info, long previousTime) {
+        if (event.time() != Event.NO_TIME) {
+            writeTime(event.time());
+            writeDelta(event.time(), previousTime);
+        }
+        if (!event.trace().equals(trace)) {
+            trace = event.trace();
+            origin = originOf(event.trace());
+        }
+        out.text(origin);
+        out.text(names.computeIfAbsent(
+                Objects.requireNonNullElse(event.type().name(), "<unknown>"), name -> Text.of(name + ": ")));
+        boolean isFirst = writeScope(event.packetContext(), null, true);
+        isFirst = writeScope(event.commonContext(), info == null ? null : info.ip(), isFirst);
+        isFirst = writeScope(event.specificContext(), null, isFirst);
+        writeScope(event.payload(), null, isFirst);
+        out.write('\n');
+    }
+
+    private void writeTime(long time) {
+        if (time < 0) {
+            out.ascii("[-");
+            writeSeconds(-time);
+            return;
+        }
+        if (time / GIGA != second) {
+            second = time / GIGA;
+            String withSeconds =
+                    TimeWindow.local(second * GIGA + 1).toLocalTime().toString();
+            clockText = Text.of("[" + withSeconds.substring(0, "HH:MM:SS.".length()));
+        }
+        out.text(clockText);
+        out.padded((int) (time - second * GIGA), 9);
+    }
+
+    private void writeDelta(long time, long previousTime) {
+        if (previousTime == Event.NO_TIME) {
+            out.ascii("] (+?.?????????) ");
+            return;
+        }
+        out.ascii("] (+");
+        writeSeconds(time - previousTime);
+        out.ascii(") ");
+    }
+
+    private void writeSeconds(long nanos) {
+        long seconds = nanos >= 0 && nanos < GIGA ? 0 : Long.divideUnsigned(nanos, GIGA);
+        out.decimal(seconds);
+        out.write('.');
+        out.padded((int) (nanos - seconds * GIGA), 9);
+    }
+
+    private static Text originOf(Metadata trace) {
+        List<String> parts = new ArrayList<>();
+        for (String name : List.of("hostname", "procname", "vpid")) {
+            Object value = trace.environment(name);
+            if (value != null) {
+                parts.add(name.equals("vpid") ? "(" + value + ")" : value.toString());
+            }
+        }
+        return Text.of(parts.isEmpty() ? "" : String.join(":", parts) + " ");
+    }
+
+    /** Returns whether the line still has no scope. */
+    private boolean writeScope(@Nullable Fields scope, @Nullable DebugInfo info, boolean isFirst) {
+        if (scope == null || scope.type().isInternal()) {
+            return isFirst;
+        }
+        out.ascii(isFirst ? "{" : ", {");
+        fields.members(scope.type(), scope.values());
+        if (info != null) {
+            out.ascii(", debug_info = { bin = ");
+            fields.quoted(info.bin());
+            out.ascii(", func = ");
+            fields.quoted(info.func());
+            out.ascii(", src = ");
+            fields.quoted(info.src());
+            out.ascii(" }");
+        }
+        out.ascii(" }");
+        return false;
+    }
+}

@@ -1,0 +1,106 @@
+package org.dwarfline.trace;
+
+import java.util.List;
+import org.dwarfline.model.Address;
+import org.dwarfline.model.Frame;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.SymbolMatch;
+import org.dwarfline.model.Text;
+import org.dwarfline.process.Mapping;
+import org.dwarfline.process.NativeModule;
+import org.dwarfline.process.RuntimeAddress;
+import org.dwarfline.process.RuntimeResolution;
+import org.dwarfline.support.Unsigned;
+
+/** Puts an answer into babeltrace's words. */
+final class Describer {
+    static final DebugInfo NOT_MAPPED = new DebugInfo(
+            "", "", "", List.of(), new Miss(Miss.Reason.NOT_MAPPED, "the trace maps no module at the address"), null);
+
+    private static final Miss UNCHECKED =
+            new Miss(Miss.Reason.NO_BINARY, "the module's build id has not come yet, so its file cannot be checked");
+    private static final Miss NO_NAME =
+            new Miss(Miss.Reason.NO_DEBUG_INFO, "the debug information has no name or line for this address");
+
+    private final boolean fullPaths;
+
+    Describer(boolean fullPaths) {
+        this.fullPaths = fullPaths;
+    }
+
+    /** Only {@code bin}, for a file that may be another build. */
+    DebugInfo unchecked(Mapping mapping, TracedModule module, long address) {
+        return new DebugInfo(bin(mapping, module, address), "", "", List.of(), UNCHECKED, module.path());
+    }
+
+    DebugInfo describe(Mapping mapping, TracedModule module, RuntimeAddress address, boolean isTracepoint) {
+        RuntimeResolution answer = mapping.resolve(address);
+        List<Frame> frames = isTracepoint ? withoutWrapper(answer) : answer.frames();
+        SourceLocation location = frames.isEmpty() ? null : frames.get(0).location();
+        String src = location == null || location.line() == 0
+                ? ""
+                : shown(location.file()) + ":" + Integer.toUnsignedString(location.line());
+        String func = func(answer);
+        Miss miss = answer.miss() == null && (src.isEmpty() || func.isEmpty()) ? NO_NAME : answer.miss();
+        return new DebugInfo(bin(mapping, module, address.value()), func, src, frames, miss, module.path());
+    }
+
+    /** Every tracepoint is a function of LTTng's, inlined where it was written. */
+    private static List<Frame> withoutWrapper(RuntimeResolution answer) {
+        List<Frame> frames = answer.frames();
+        for (int i = frames.size() - 2; i >= 0; i--) {
+            Text plain = frames.get(i).subprogram().plainName();
+            String name = plain != null
+                    ? plain.toString()
+                    : String.valueOf(frames.get(i).linkageName());
+            if (name.startsWith("lttng_ust_tracepoint_cb_") || name.startsWith("__tracepoint_cb_")) {
+                return frames.subList(i + 1, frames.size());
+            }
+        }
+        // Where inlined calls are not known, the address's line is the wrapper's and not the tracepoint's.
+        return answer.miss() == null
+                ? frames
+                : frames.stream()
+                        .map(frame -> new Frame(frame.subprogram(), null, frame.inlined(), frame.startAddress()))
+                        .toList();
+    }
+
+    private String bin(Mapping mapping, TracedModule module, long address) {
+        String name = Text.of(shown(module.path())).toString();
+        return module.isPositionIndependent()
+                ? name + offset(address - mapping.range().start())
+                : name + "@" + Unsigned.hex(address);
+    }
+
+    private static String func(RuntimeResolution answer) {
+        Frame physical = answer.frames().isEmpty()
+                ? null
+                : answer.frames().get(answer.frames().size() - 1);
+        String name = physical == null ? null : physical.function();
+        Address address = answer.address();
+        NativeModule module = answer.module();
+        if (physical == null || name == null || address == null || module == null) {
+            return "";
+        }
+        long start = physical.startAddress();
+        if (Unsigned.less(address.value(), start)) {
+            // The compiler moved this part away, and gave it a symbol.
+            for (SymbolMatch part : module.binary().orElseThrow().symbolsNamed(physical.linkageName() + ".cold")) {
+                start = Unsigned.less(
+                                part.size(), address.value() - part.start().value())
+                        ? start
+                        : part.start().value();
+            }
+        }
+        return start == Frame.NO_ADDRESS ? name : name + offset(address.value() - start);
+    }
+
+    private static String offset(long distance) {
+        return distance == 0 ? "+0" : distance < 0 ? "-" + Unsigned.hex(-distance) : "+" + Unsigned.hex(distance);
+    }
+
+    private String shown(String path) {
+        return fullPaths ? path : path.substring(path.lastIndexOf('/') + 1);
+    }
+}
