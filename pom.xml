@@ -17,6 +17,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <spark.version>3.5.10</spark.version>
+    <!-- -DpureJava builds the jar alone, with no shim, and needs no C toolchain. -->
+    <pureJava>false</pureJava>
     <jmh.version>1.37</jmh.version>
     <native.build>${project.build.directory}/native</native.build>
   </properties>
@@ -58,6 +61,43 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- Only org.dwarfline.spark needs these. Without their own dependencies, they are enough to compile against. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.12</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-api_2.12</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-common-utils_2.12</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>2.12.18</version>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-reflect</artifactId>
+      <version>2.12.18</version>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
@@ -91,6 +131,13 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>.</directory>
+        <targetPath>META-INF</targetPath>
+        <includes><include>LICENSE</include><include>NOTICE</include></includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
@@ -98,6 +145,7 @@
         <version>3.6.4</version>
         <configuration>
           <executable>cmake</executable>
+          <skip>${pureJava}</skip>
         </configuration>
         <executions>
           <execution>
@@ -122,6 +170,15 @@
             <goals><goal>exec</goal></goals>
             <configuration>
               <commandlineArgs>--install "${native.build}" --component jar --prefix "${project.build.outputDirectory}"</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>assemble-command-line</id>
+            <phase>package</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${project.basedir}/scripts/assemble</executable>
+              <commandlineArgs>"${project.build.directory}" ${project.build.finalName}</commandlineArgs>
             </configuration>
           </execution>
         </executions>
@@ -155,9 +212,16 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Those that need no compilers or tracers. scripts/test installs them, and runs the rest. -->
+          <includes>
+            <include>**/bytes/*Test.java</include>
+            <include>**/support/*Test.java</include>
+            <include>**/table/*Test.java</include>
+            <include>**/LayeringTest.java</include>
+          </includes>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
-            </environmentVariables>
+          </environmentVariables>
           <!-- No test may contact a server that it did not start. -->
           <excludedEnvironmentVariables>DEBUGINFOD_URLS,DWARFLINE_DEBUG_DIRS</excludedEnvironmentVariables>
         </configuration>
@@ -179,12 +243,47 @@
       </plugin>
 
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals><goal>jar-no-fork</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <legacyMode>true</legacyMode>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <excludePackageNames>
+            *.batch,*.bytes,*.cli,*.ctf,*.index,*.json,*.line,*.locate,*.object,*.shim,*.support,*.table
+          </excludePackageNames>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals><goal>jar</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.2.0</version>
+      </plugin>
+
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
         <executions>
           <execution>
             <id>command-line-libraries</id>
-            <phase>package</phase>
+            <phase>prepare-package</phase>
             <goals><goal>copy-dependencies</goal></goals>
             <configuration>
               <includeScope>runtime</includeScope>
@@ -211,6 +310,20 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>pure-java</id>
+      <activation><property><name>pureJava</name><value>true</value></property></activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <!-- An earlier build may have left the shim there. -->
+            <configuration><excludes><exclude>**/*.so</exclude></excludes><forceCreation>true</forceCreation></configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!--
       For scripts/test: Error Prone on all code and NullAway on the source, with warnings as errors; and the tests
       of the folder that scripts/build leaves. It has its own output, so that no class escapes by being up to date.

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.DoubleConsumer;
-import java.util.function.Function;
 import org.dwarfline.bytes.FileSource;
+import org.dwarfline.index.IndexAnswers;
 import org.dwarfline.index.IndexFiles;
 import org.dwarfline.index.IndexWriter;
 import org.dwarfline.model.Account;
@@ -44,14 +44,20 @@ public final class Binary implements AutoCloseable {
 
     private final String name;
     private final Layout layout;
+    private final boolean isIndexed;
+    private final boolean hasDebugInformation;
     private final Cleaner.Cleanable cleanup;
-    private volatile @Nullable Answers answers;
+    private final Residence residence;
 
-    Binary(String name, Answers opened) {
+    /** With no origin, it stays in memory until it is closed. */
+    Binary(String name, Answers opened, Residence.@Nullable Origin origin, MemoryBudget budget) {
         this.name = name;
         layout = new Layout(opened.outline());
-        answers = opened;
-        cleanup = Cleanup.register(this, opened::close);
+        isIndexed = opened instanceof IndexAnswers;
+        hasDebugInformation = isIndexed || (opened instanceof Resolver resolver && resolver.hasDwarf());
+        residence = new Residence(name, opened, origin, budget);
+        cleanup = Cleanup.register(this, residence::close);
+        residence.moveIn();
     }
 
     /** Every frame at an address, innermost first. An unknown address gives no frames and a {@code Miss}. */
@@ -85,22 +91,25 @@ public final class Binary implements AutoCloseable {
 
     private Resolution resolvePlaced(long address) {
         try {
-            return answers().resolve(address);
+            return residence.resolve(address);
         } finally {
             Reference.reachabilityFence(this);
         }
     }
 
     private Resolution unlessClosed(Resolution answer) {
-        answers();
+        residence.requireOpen();
         return answer;
     }
 
     /** The answers for many addresses, in their order, found in parallel. */
     public List<Resolution> resolve(long[] addresses) {
         Resolution[] results = new Resolution[addresses.length];
-        new AddressOrder(LongList.of(addresses)).forEachInParallel(index -> results[index] = resolve(addresses[index]));
-        return List.of(results);
+        return ask(kept -> {
+            new AddressOrder(LongList.of(addresses))
+                    .forEachInParallel(index -> results[index] = resolve(addresses[index]));
+            return List.of(results);
+        });
     }
 
     /** The file, line and column of an address, from the line table alone. */
@@ -154,7 +163,7 @@ public final class Binary implements AutoCloseable {
         if (line < 1) {
             throw new IllegalArgumentException("lines count from 1, so there is no line " + line);
         }
-        return askDwarf(dwarf -> dwarf.lines().find(file, line, layout::shown));
+        return ask(open -> dwarfOf(open).lines().find(file, line, layout::shown));
     }
 
     /**
@@ -163,7 +172,7 @@ public final class Binary implements AutoCloseable {
      * @throws IOException if only an index is at hand
      */
     public List<FunctionMatch> functionsNamed(String function) throws IOException {
-        return askDwarf(dwarf -> dwarf.functions().find(function, layout::shown));
+        return ask(open -> dwarfOf(open).functions().find(function, layout::shown));
     }
 
     /** Saves this binary's answers in one file, which can then be opened in its place. It replaces only an index. */
@@ -174,7 +183,7 @@ public final class Binary implements AutoCloseable {
     /** The same, telling the part that is done, from 0 to 1, on any thread. */
     public SavedIndex saveIndex(Path file, DoubleConsumer progress) throws IOException {
         IndexFiles.requireReplaceable(file);
-        return write(askDwarf(dwarf -> new IndexWriter(dwarf, progress)), file);
+        return ask(open -> write(new IndexWriter(dwarfOf(open), progress), file));
     }
 
     /** Saves the index in a build-id tree, where every symbolizer with that debug directory finds it. */
@@ -188,27 +197,25 @@ public final class Binary implements AutoCloseable {
         if (id == null) {
             throw new IOException(name + ": it has no build id to be stored under; save its index as one file");
         }
-        IndexWriter index = askDwarf(dwarf -> new IndexWriter(dwarf, progress));
-        return write(index, IndexFiles.placeIn(directory, id, index.lack() == null));
+        return ask(open -> {
+            IndexWriter index = new IndexWriter(dwarfOf(open), progress);
+            return write(index, IndexFiles.placeIn(directory, id, index.lack() == null));
+        });
     }
 
-    private SavedIndex write(IndexWriter index, Path file) throws IOException {
-        try {
-            IndexFiles.write(index, file);
-            return new SavedIndex(file, index.lack());
-        } finally {
-            Reference.reachabilityFence(this);
-        }
+    private static SavedIndex write(IndexWriter index, Path file) throws IOException {
+        IndexFiles.write(index, file);
+        return new SavedIndex(file, index.lack());
     }
 
     /** Whether it answers from DWARF or an index, and not from symbols alone. */
     public boolean hasDebugInformation() {
-        return !(answers() instanceof Resolver resolver) || resolver.hasDwarf();
+        return hasDebugInformation;
     }
 
     /** Whether it answers from an index, which needs the native library only to demangle. */
     public boolean isIndexed() {
-        return !(answers() instanceof Resolver);
+        return isIndexed;
     }
 
     /** Whether a loader may put it at any address. */
@@ -256,33 +263,23 @@ public final class Binary implements AutoCloseable {
     }
 
     boolean isClosed() {
-        return answers == null;
-    }
-
-    private Answers answers() {
-        Answers open = answers;
-        if (open == null) {
-            throw new IllegalStateException(name + " is closed");
-        }
-        return open;
+        return residence.isClosed();
     }
 
     /** Keeps this reachable during the call, so that the cleaner does not close what it is using. */
-    private <T> T ask(Function<Answers, T> question) {
+    private <T, E extends Exception> T ask(Residence.Question<T, E> question) throws E {
         try {
-            return question.apply(answers());
+            return residence.ask(question);
         } finally {
             Reference.reachabilityFence(this);
         }
     }
 
-    private <T> T askDwarf(Function<Resolver, T> question) throws IOException {
+    private Resolver dwarfOf(Answers answers) throws IOException {
         try {
-            return question.apply(answers().dwarf());
+            return answers.dwarf();
         } catch (IOException e) {
             throw FileSource.failure(name, e);
-        } finally {
-            Reference.reachabilityFence(this);
         }
     }
 
@@ -292,7 +289,6 @@ public final class Binary implements AutoCloseable {
      */
     @Override
     public void close() {
-        answers = null;
         cleanup.clean();
     }
 

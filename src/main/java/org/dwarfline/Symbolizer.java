@@ -1,6 +1,7 @@
 package org.dwarfline;
 
 import java.io.IOException;
+import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,7 +20,9 @@ import org.dwarfline.locate.Debuginfod;
 import org.dwarfline.locate.Places;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.DownloadListener;
+import org.dwarfline.model.MemoryUse;
 import org.dwarfline.model.MissException;
+import org.dwarfline.table.Answers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +47,7 @@ public final class Symbolizer implements AutoCloseable {
         private @Nullable DownloadListener listener;
         private @Nullable Consumer<String> warnings;
         private boolean pureJava;
+        private long memoryBudget = MemoryBudget.DEFAULT;
 
         private Builder() {}
 
@@ -104,6 +108,19 @@ public final class Symbolizer implements AutoCloseable {
             return this;
         }
 
+        /**
+         * How many bytes the open binaries may take, on the heap and off it. Past that, those used longest ago are
+         * dropped from memory, and read again when next needed. The default is a third of the container's or machine's
+         * memory, and at most half of the largest heap.
+         */
+        public Builder memoryBudget(long bytes) {
+            if (bytes < 0) {
+                throw new IllegalArgumentException("the memory budget is negative: " + bytes);
+            }
+            memoryBudget = bytes;
+            return this;
+        }
+
         public Symbolizer build() {
             return new Symbolizer(this);
         }
@@ -114,11 +131,12 @@ public final class Symbolizer implements AutoCloseable {
         @Nullable
         FileIdentity identity;
 
-        @Nullable
-        Binary binary;
+        /** Soft, so that even the outlines of a great many files give way. */
+        SoftReference<@Nullable Binary> binary = new SoftReference<>(null);
     }
 
     private final Opener opener;
+    private final MemoryBudget budget;
     /** By real path and architecture. */
     private final ConcurrentMap<List<Object>, Slot> slots = new ConcurrentHashMap<>();
     /** Weak, so that an image or a replaced file is freed when its last user lets go of it. */
@@ -127,6 +145,7 @@ public final class Symbolizer implements AutoCloseable {
     private volatile boolean closed;
 
     private Symbolizer(Builder builder) {
+        budget = new MemoryBudget(builder.memoryBudget);
         Consumer<String> warnings = builder.warnings;
         opener = new Opener(builder.places(), builder.pureJava, warnings != null ? warnings : Symbolizer::log);
     }
@@ -141,6 +160,11 @@ public final class Symbolizer implements AutoCloseable {
 
     public static Builder builder() {
         return new Builder();
+    }
+
+    /** What the open binaries take, and how often they have had to be read. */
+    public MemoryUse memoryUse() {
+        return budget.use();
     }
 
     /** Why answers come from pure Java, in one line; empty if the native library is in use. */
@@ -215,11 +239,16 @@ public final class Symbolizer implements AutoCloseable {
             Slot slot = slots.computeIfAbsent(
                     List.of(identity.canonical(path), String.valueOf(architecture)), key -> new Slot());
             synchronized (slot) {
-                Binary binary = slot.binary;
+                Binary binary = slot.binary.get();
                 if (binary == null || binary.isClosed() || !identity.equals(slot.identity)) {
-                    binary = track(new Binary(path.toString(), opener.open(path, architecture)));
+                    Answers answers = opener.open(path, architecture);
+                    binary = track(new Binary(
+                            path.toString(),
+                            answers,
+                            new FileOrigin(opener, path, identity, answers.outline()),
+                            budget));
                     slot.identity = identity;
-                    slot.binary = binary;
+                    slot.binary = new SoftReference<>(binary);
                 }
                 return binary;
             }
@@ -238,7 +267,7 @@ public final class Symbolizer implements AutoCloseable {
     public Binary open(String name, ByteBuffer image) throws IOException {
         requireOpen();
         try {
-            return track(new Binary(name, opener.open(name, image)));
+            return track(new Binary(name, opener.open(name, image), null, budget));
         } catch (IOException e) {
             throw FileSource.failure(name, e);
         }

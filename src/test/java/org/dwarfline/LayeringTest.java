@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Test;
 class LayeringTest {
     private static final List<String> TOP_DOWN = Stream.of(
                     ".cli",
+                    ".spark",
+                    ".batch",
                     ".trace",
                     ".backtrace",
                     ".process",
@@ -54,7 +56,8 @@ class LayeringTest {
     void librariesStayInTheirPackages() {
         requireOnly("com.sun.jna..", "..shim");
         requireOnly("org.apache.commons..", "..cli");
-        requireOnly("com.fasterxml..", "..cli", "..json", "..ctf");
+        requireOnly("com.fasterxml..", "..cli", "..json", "..ctf", "..batch");
+        requireOnly("org.apache.spark..", "..spark");
     }
 
     private static void requireOnly(String library, String... users) {

@@ -32,6 +32,10 @@ public final class ByteReader {
         return position;
     }
 
+    public int size() {
+        return data.length;
+    }
+
     public int remaining() {
         return data.length - position;
     }

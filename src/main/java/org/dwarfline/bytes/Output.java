@@ -122,6 +122,32 @@ public final class Output extends OutputStream {
         size = at;
     }
 
+    public void signedDecimal(long number) {
+        if (number < 0) {
+            write('-');
+        }
+        decimal(Math.abs(number));
+    }
+
+    /** Whether all from here on is printable ASCII, with no quote or backslash. */
+    public boolean isPlainFrom(int start) {
+        byte[] text = bytes;
+        for (int at = start, end = size; at < end; at++) {
+            byte b = text[at];
+            if (b <= '"' ? b < ' ' || b == '"' : b == '\\') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Removes all from here on, and returns it read as UTF-8. */
+    public String takeFrom(int start) {
+        String taken = new String(bytes, start, size - start, StandardCharsets.UTF_8);
+        size = start;
+        return taken;
+    }
+
     public int size() {
         return size;
     }

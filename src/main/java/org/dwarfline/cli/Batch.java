@@ -1,91 +1,78 @@
 package org.dwarfline.cli;
 
 import java.io.IOException;
-import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.List;
-import org.dwarfline.Binary;
-import org.dwarfline.bytes.Output;
-import org.dwarfline.support.AddressOrder;
-import org.dwarfline.support.LongList;
-import org.dwarfline.support.Parallel;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.cli.CommandLine;
+import org.dwarfline.batch.Counts;
+import org.dwarfline.batch.Job;
+import org.dwarfline.bytes.WholeFile;
 
-/** Requests that are answered in the order of their addresses, and written in the order that they came in. */
-final class Batch<R extends Protocol.Request> {
-    private static final int WRITE_SIZE = 1 << 16;
-    /** For each request: its slice, and where its answer starts and ends in that slice's buffer. */
-    private static final int PLACE = 3;
+/** Runs a symbolization job. */
+final class Batch {
+    private static final String HELP = """
+            Usage: dwarfline batch [OPTIONS] [IN]
+            Reads JSON Lines, plain or gzipped, from IN or standard input. A record has "module" or "build_id", and
+            "address" or "addresses". Each is written back, in order, with its "frames" and "miss", or its "results".
 
-    private final Protocol<R> protocol;
-    private final List<R> requests = new ArrayList<>();
-    private final LongList keys = new LongList();
-    private final List<Output> buffers = new ArrayList<>();
-    private final Output gathered = new Output();
-    private int sliceCount;
-    private int[] places = new int[0];
+              -o, --output=FILE       write here, gzipped if it ends in .gz; it appears only when it is complete
+            """;
 
-    Batch(Protocol<R> protocol) {
-        this.protocol = protocol;
-    }
+    private Batch() {}
 
-    void add(Line line) {
-        R request = protocol.parse(line);
-        requests.add(request);
-        Binary binary = request.binary();
-        // The high bits keep the requests of one binary together.
-        keys.add(binary == null ? 0 : request.address() ^ ((long) binary.hashCode() << 48));
-    }
-
-    int size() {
-        return requests.size();
-    }
-
-    /** Answers on several threads, or on this one. */
-    void answer(boolean inParallel) throws IOException {
-        AddressOrder order = new AddressOrder(keys);
-        sliceCount = inParallel ? order.sliceCount() : 1;
-        while (buffers.size() < sliceCount) {
-            buffers.add(new Output());
+    /** Returns whether all records and modules were sound. */
+    static boolean run(String[] args, Console console) throws IOException, UsageException {
+        CommandLine flags = Session.flags().addWithValue("o", "output").parse(args);
+        if (Session.showsNotice(flags, HELP, console)) {
+            return true;
         }
-        if (places.length < PLACE * size()) {
-            places = new int[PLACE * size()];
+        if (flags.getArgList().size() > 1) {
+            throw new UsageException("give at most one input");
         }
-        Parallel.forEach(
-                sliceCount, slice -> answerSlice(order, slice, inParallel ? order.sliceStart(slice + 1) : size()));
-    }
-
-    private void answerSlice(AddressOrder order, int slice, int end) throws IOException {
-        Output buffer = buffers.get(slice);
-        buffer.clear();
-        for (int rank = order.sliceStart(slice); rank < end; rank++) {
-            int index = order.indexAt(rank);
-            places[PLACE * index] = slice;
-            places[PLACE * index + 1] = buffer.size();
-            protocol.answer(requests.get(index), buffer);
-            places[PLACE * index + 2] = buffer.size();
-        }
-    }
-
-    /** The bytes in the answers. */
-    long answerSize() {
-        long size = 0;
-        for (int slice = 0; slice < sliceCount; slice++) {
-            size += buffers.get(slice).size();
-        }
-        return size;
-    }
-
-    /** Writes the answers, if there are any, and empties the batch for another use. */
-    void drainTo(OutputStream out) throws IOException {
-        Output[] slices = buffers.toArray(new Output[0]);
-        int end = PLACE * size();
-        for (int at = 0; at < end; at += PLACE) {
-            gathered.append(slices[places[at]], places[at + 1], places[at + 2]);
-            if (gathered.size() >= WRITE_SIZE || at + PLACE == end) {
-                gathered.drainTo(out);
+        Session session = new Session(flags, console);
+        String output = flags.getOptionValue("output", Console.STANDARD_INPUT);
+        Progress progress = new Progress(console);
+        Counts counts = new Counts();
+        try (InputStream in = console.open(
+                flags.getArgList().isEmpty()
+                        ? Console.STANDARD_INPUT
+                        : flags.getArgList().get(0))) {
+            WholeFile.Content job = out -> Job.run(session.symbolizer(), in, out, counts, listener(console, progress));
+            if (output.equals(Console.STANDARD_INPUT)) {
+                job.writeTo(console.out());
+            } else {
+                WholeFile.write(Path.of(output), output.endsWith(".gz") ? gzipped(job) : job);
             }
+        } finally {
+            progress.end();
         }
-        requests.clear();
-        keys.truncate(0);
+        session.noteIfPureJava();
+        console.report(counts + "; binaries took up to "
+                + (session.symbolizer().memoryUse().peak() >> 20) + " MiB");
+        return counts.isClean();
+    }
+
+    private static WholeFile.Content gzipped(WholeFile.Content content) {
+        return out -> {
+            GZIPOutputStream packed = new GZIPOutputStream(out, 1 << 16);
+            content.writeTo(packed);
+            packed.finish();
+        };
+    }
+
+    private static Job.Listener listener(Console console, Progress progress) {
+        return new Job.Listener() {
+            @Override
+            public void progress(Counts counts) {
+                progress.show(counts.toString(), false);
+            }
+
+            @Override
+            public void badModule(String message) {
+                progress.end();
+                console.report(message);
+            }
+        };
     }
 }

@@ -1,6 +1,5 @@
 package org.dwarfline.cli;
 
-import java.io.IOException;
 import org.dwarfline.bytes.Output;
 import org.dwarfline.ctf.Event;
 import org.dwarfline.trace.EventInfo;
@@ -14,5 +13,5 @@ interface EventWriter {
     }
 
     /** {@code previousTime} is that of the last event listed before it that has one. */
-    void write(Event event, @Nullable EventInfo info, long previousTime) throws IOException;
+    void write(Event event, @Nullable EventInfo info, long previousTime);
 }

@@ -131,11 +131,11 @@ final class FieldText {
                 out.ascii("0b" + "0".repeat(type.size() - digits.length()) + digits);
             }
             default -> {
-                boolean isNegative = type.isSigned() && value < 0;
-                if (isNegative) {
-                    out.write('-');
+                if (type.isSigned()) {
+                    out.signedDecimal(value);
+                } else {
+                    out.decimal(value);
                 }
-                out.decimal(isNegative ? -value : value);
             }
         }
     }

@@ -1,6 +1,5 @@
 package org.dwarfline.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -8,16 +7,21 @@ import java.util.List;
 import java.util.Locale;
 import org.dwarfline.backtrace.BacktraceListener;
 import org.dwarfline.backtrace.NativeFrame;
-import org.dwarfline.json.JsonShape;
+import org.dwarfline.bytes.Output;
+import org.dwarfline.json.JsonOutput;
 import org.dwarfline.model.Address;
 import org.dwarfline.support.Unsigned;
 
 /** Writes one JSON object for each frame of a text. */
 final class FrameRecords implements BacktraceListener {
-    private final JsonGenerator json;
+    private static final int WRITE_SIZE = 1 << 16;
+
+    private final OutputStream out;
+    private final Output pending = new Output();
+    private final JsonOutput json = new JsonOutput(pending);
 
     FrameRecords(OutputStream out) {
-        json = JsonShape.generator(out);
+        this.out = out;
     }
 
     @Override
@@ -27,25 +31,28 @@ final class FrameRecords implements BacktraceListener {
     public void line(long number, byte[] bytes, int start, int end, List<NativeFrame> frames) throws IOException {
         String text = new String(bytes, start, end - start, StandardCharsets.UTF_8).stripTrailing();
         for (NativeFrame frame : frames) {
-            json.writeStartObject();
-            json.writeNumberField("input_line", number);
-            json.writeStringField("text", text);
-            json.writeStringField("format", frame.format().name().toLowerCase(Locale.ROOT));
-            json.writeStringField("module", frame.module());
+            json.open('{');
+            json.key("input_line").unsigned(number);
+            json.key("text").string(text);
+            json.key("format").string(frame.format().name().toLowerCase(Locale.ROOT));
+            json.key("module").string(frame.module());
             Address address = frame.answer().address();
             if (address != null) {
-                json.writeStringField("address", Unsigned.hex(address.value()));
+                json.key("address").string(Unsigned.hex(address.value()));
                 if (address.section() != null) {
-                    json.writeStringField("section", address.section());
+                    json.key("section").string(address.section());
                 }
             }
-            JsonShape.writeFields(json, frame.answer().frames(), frame.answer().miss());
-            JsonShape.endLine(json);
+            json.answer(frame.answer().frames(), frame.answer().miss());
+            json.endLine();
+            if (pending.size() >= WRITE_SIZE) {
+                flush();
+            }
         }
     }
 
     @Override
     public void flush() throws IOException {
-        json.flush();
+        pending.drainTo(out);
     }
 }

@@ -23,6 +23,7 @@ public final class Main {
 
               symbolize         adds functions and lines to the backtraces in any text
               trace             lists an LTTng trace, with each event's function and line
+              batch             adds frames to records in JSON Lines
               addr2line         takes GNU addr2line's flags, and gives its output
               llvm-symbolizer   takes llvm-symbolizer's flags, and gives its output
               find              finds the addresses of source lines and of functions
@@ -68,6 +69,9 @@ public final class Main {
                 }
                 case "trace" -> {
                     return Trace.run(rest, console) ? 0 : FAILED;
+                }
+                case "batch" -> {
+                    return Batch.run(rest, console) ? 0 : FAILED;
                 }
                 case "find" -> Find.run(rest, console);
                 case "index" -> {

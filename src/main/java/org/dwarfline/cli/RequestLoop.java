@@ -29,7 +29,7 @@ final class RequestLoop<R extends Protocol.Request> {
 
     /** Answers the arguments, or standard input if there are none. */
     void run(List<String> arguments) throws IOException {
-        Batch<R> batch = new Batch<>(protocol);
+        RequestBatch<R> batch = new RequestBatch<>(protocol);
         for (String argument : arguments) {
             batch.add(Line.of(argument));
         }
@@ -45,7 +45,7 @@ final class RequestLoop<R extends Protocol.Request> {
     }
 
     private Relay.Runner runnerOfWaitingInput(int batchSize) {
-        Batch<R> batch = new Batch<>(protocol);
+        RequestBatch<R> batch = new RequestBatch<>(protocol);
         return new Relay.Runner() {
             @Override
             public boolean read() throws IOException {
@@ -65,7 +65,7 @@ final class RequestLoop<R extends Protocol.Request> {
     }
 
     /** Takes the lines that are waiting, and says whether there were any. It waits, if it may, only for the first. */
-    private boolean fill(Batch<R> batch, int limit, boolean mayWait) throws IOException {
+    private boolean fill(RequestBatch<R> batch, int limit, boolean mayWait) throws IOException {
         for (Line line = input.next(mayWait); line != null; line = batch.size() < limit ? input.next(false) : null) {
             batch.add(line);
         }

@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.dwarfline.Binary;
@@ -18,6 +21,7 @@ final class Session {
     static final String HELP = """
               --debug-dir=DIR         search this folder for debug files; may be repeated
               --sysroot=DIR           also search the file system mounted here
+              --memory=SIZE           what open binaries may take, such as 512m or 2g
               -h, --help              show this text
               -v, --version           show the version
             """;
@@ -30,6 +34,7 @@ final class Session {
         return new Flags()
                 .addWithValue(null, "debug-dir")
                 .addWithValue(null, "sysroot")
+                .addWithValue(null, "memory")
                 .add("h", "help")
                 .add("v", "version");
     }
@@ -43,13 +48,14 @@ final class Session {
         return isAsked;
     }
 
-    Session(CommandLine flags, Console console) throws IOException {
+    Session(CommandLine flags, Console console) throws IOException, UsageException {
         this.console = console;
         Symbolizer.Builder builder = Symbolizer.builder().environment(console.environment());
         for (Option flag : flags.getOptions()) {
             switch (flag.getLongOpt()) {
                 case "debug-dir", "debug-info-dir" -> builder.debugDirectory(folder(flag));
                 case "sysroot", "debug-info-target-prefix" -> builder.sysroot(folder(flag));
+                case "memory" -> builder.memoryBudget(size(flag.getValue()));
                 // LLVM lets these two name nothing.
                 case "debug-file-directory" -> builder.debugDirectory(Path.of(flag.getValue()));
                 case "dwp" -> builder.dwp(Path.of(flag.getValue()));
@@ -60,6 +66,16 @@ final class Session {
         symbolizer = builder.downloadListener(new Progress(console))
                 .warnings(console::report)
                 .build();
+    }
+
+    private static long size(String text) throws UsageException {
+        Matcher size = Pattern.compile("(?i)(\\d{1,12}(?:\\.\\d+)?) ?(?:([kmgt])i?)?b?")
+                .matcher(text.strip());
+        if (!size.matches()) {
+            throw new UsageException("--memory takes a size such as 512m or 2g, not '" + text + "'");
+        }
+        int power = size.group(2) == null ? 0 : 1 + "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT));
+        return (long) Math.scalb(Double.parseDouble(size.group(1)), 10 * power);
     }
 
     private static Path folder(Option flag) throws IOException {

@@ -1,8 +1,5 @@
 package org.dwarfline.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import org.dwarfline.bytes.Output;
 import org.dwarfline.ctf.ArrayClass;
@@ -13,54 +10,55 @@ import org.dwarfline.ctf.Fields;
 import org.dwarfline.ctf.IntegerClass;
 import org.dwarfline.ctf.StructClass;
 import org.dwarfline.ctf.VariantClass;
-import org.dwarfline.json.JsonShape;
+import org.dwarfline.json.JsonOutput;
 import org.dwarfline.trace.DebugInfo;
 import org.dwarfline.trace.EventInfo;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON object for each event. */
 final class TraceJson implements EventWriter {
-    private final JsonGenerator json;
+    private final JsonOutput json;
 
     TraceJson(Output out) {
-        json = JsonShape.generator(out);
+        json = new JsonOutput(out);
     }
 
     @Override
-    public void write(Event event, @Nullable EventInfo info, long previousTime) throws IOException {
-        json.writeStartObject();
+    public void write(Event event, @Nullable EventInfo info, long previousTime) {
+        json.open('{');
         if (event.time() != Event.NO_TIME) {
-            json.writeNumberField("timestamp", event.time());
+            json.key("timestamp").signed(event.time());
         }
-        json.writeStringField("name", event.type().name());
-        json.writeObjectFieldStart("context");
+        String name = event.type().name();
+        if (name != null) {
+            json.key("name").string(name);
+        }
+        json.key("context").open('{');
         writeContext(event.packetContext(), event.commonContext(), event.specificContext());
         writeContext(event.commonContext(), event.specificContext(), null);
         writeContext(event.specificContext(), null, null);
-        json.writeEndObject();
-        json.writeObjectFieldStart("fields");
+        json.close('}');
+        json.key("fields").open('{');
         Fields payload = event.payload();
         if (payload != null) {
             writeMembers(payload.type(), payload.values());
         }
-        json.writeEndObject();
+        json.close('}');
         if (info != null) {
             startInfo("debug_info", info.ip());
             writeInfo("addr", info.addr());
             writeInfo("call_site", info.callSite());
-            json.writeEndObject();
+            json.close('}');
         }
-        JsonShape.endLine(json);
-        json.flush();
+        json.endLine();
     }
 
     /** Of members with one name, that of the scope nearest the event is written. */
-    private void writeContext(@Nullable Fields scope, @Nullable Fields later, @Nullable Fields last)
-            throws IOException {
+    private void writeContext(@Nullable Fields scope, @Nullable Fields later, @Nullable Fields last) {
         for (int i = 0; scope != null && i < scope.type().size(); i++) {
             StructClass.Member member = scope.type().member(i);
             if (!member.type().isInternal() && !has(later, member) && !has(last, member)) {
-                json.writeFieldName(member.name().toString());
+                json.key(member.name());
                 writeValue(member.type(), scope.values()[i]);
             }
         }
@@ -70,78 +68,79 @@ final class TraceJson implements EventWriter {
         return scope != null && scope.type().indexOf(member.key()) >= 0;
     }
 
-    private void startInfo(String key, DebugInfo info) throws IOException {
-        json.writeObjectFieldStart(key);
-        json.writeStringField("bin", info.bin());
-        json.writeStringField("func", info.func());
-        json.writeStringField("src", info.src());
-        JsonShape.writeFields(json, info.frames(), info.miss());
+    private void startInfo(String key, DebugInfo info) {
+        json.key(key).open('{');
+        json.key("bin").string(info.bin());
+        json.key("func").string(info.func());
+        json.key("src").string(info.src());
+        json.answer(info.frames(), info.miss());
     }
 
-    private void writeInfo(String key, @Nullable DebugInfo info) throws IOException {
+    private void writeInfo(String key, @Nullable DebugInfo info) {
         if (info != null) {
             startInfo(key, info);
-            json.writeEndObject();
+            json.close('}');
         }
     }
 
-    private void writeMembers(StructClass type, Object[] values) throws IOException {
+    private void writeMembers(StructClass type, Object[] values) {
         for (int i = 0; i < values.length; i++) {
-            json.writeFieldName(type.member(i).name().toString());
+            json.key(type.member(i).name());
             writeValue(type.member(i).type(), values[i]);
         }
     }
 
-    private void writeValue(@Nullable FieldClass type, @Nullable Object value) throws IOException {
+    private void writeValue(@Nullable FieldClass type, @Nullable Object value) {
         if (type instanceof IntegerClass integer && value instanceof Long number) {
             writeInteger(integer, number);
         } else if (type instanceof BytesClass kind && value instanceof byte[] bytes) {
-            json.writeString(
-                    kind.isString()
-                            ? new String(bytes, StandardCharsets.UTF_8)
-                            : HexFormat.of().formatHex(bytes));
+            if (kind.isString()) {
+                json.string(bytes);
+            } else {
+                json.string(HexFormat.of().formatHex(bytes));
+            }
         } else if (type instanceof StructClass struct && value instanceof Object[] members) {
-            json.writeStartObject();
+            json.open('{');
             writeMembers(struct, members);
-            json.writeEndObject();
+            json.close('}');
         } else if (type instanceof ArrayClass array && value instanceof Object[] elements) {
-            json.writeStartArray();
+            json.open('[');
             for (Object element : elements) {
                 writeValue(array.element(), element);
             }
-            json.writeEndArray();
+            json.close(']');
         } else if (value instanceof VariantClass.Choice choice) {
             writeValue(choice.type(), choice.value());
         } else if (value instanceof Number real) {
-            json.writeNumber(real.doubleValue());
+            json.literal(Double.isFinite(real.doubleValue()) ? real.toString() : "\"" + real + "\"");
         } else {
-            json.writeNull();
+            json.literal("null");
         }
     }
 
-    private void writeInteger(IntegerClass type, long value) throws IOException {
+    private void writeInteger(IntegerClass type, long value) {
         if (type.kind() == IntegerClass.Kind.BOOLEAN) {
-            json.writeBoolean(value != 0);
+            json.literal(value != 0 ? "true" : "false");
         } else if (type.hasLabels()) {
-            json.writeStartObject();
-            json.writeFieldName("value");
+            json.open('{');
+            json.key("value");
             writeNumber(type, value);
-            json.writeArrayFieldStart("labels");
+            json.key("labels").open('[');
             for (String label : type.labelsOf(value)) {
-                json.writeString(label);
+                json.string(label);
             }
-            json.writeEndArray();
-            json.writeEndObject();
+            json.close(']');
+            json.close('}');
         } else {
             writeNumber(type, value);
         }
     }
 
-    private void writeNumber(IntegerClass type, long value) throws IOException {
-        if (value < 0 && !type.isSigned()) {
-            json.writeNumber(Long.toUnsignedString(value));
+    private void writeNumber(IntegerClass type, long value) {
+        if (type.isSigned()) {
+            json.signed(value);
         } else {
-            json.writeNumber(value);
+            json.unsigned(value);
         }
     }
 }

@@ -75,7 +75,7 @@ final class TraceListing {
             }
 
             @Override
-            public void work() throws IOException {
+            public void work() {
                 for (Row row : rows) {
                     writer.write(row.event, row.info, row.previousTime);
                 }

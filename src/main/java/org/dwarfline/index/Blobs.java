@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.dwarfline.bytes.ByteReader;
-import org.dwarfline.bytes.ByteSource;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.support.SortedAddresses;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +15,13 @@ final class Blobs<T> {
         T decode(byte[] blob, long key) throws IOException;
     }
 
+    interface Store {
+        byte[] read(Container.Pointer pointer) throws IOException;
+    }
+
     private static final int POINTER_SIZE = 16;
 
-    private final ByteSource source;
+    private final Store store;
     private final Decoder<T> decoder;
     private final long[] keys;
     private final byte[] header;
@@ -26,8 +29,8 @@ final class Blobs<T> {
     private final AtomicReferenceArray<@Nullable T> decoded;
 
     /** Reads the list at the position of a reader over {@code header}. */
-    Blobs(ByteSource source, byte[] header, ByteReader reader, Decoder<T> decoder) throws FormatException {
-        this.source = source;
+    Blobs(Store store, byte[] header, ByteReader reader, Decoder<T> decoder) throws FormatException {
+        this.store = store;
         this.header = header;
         this.decoder = decoder;
         int count = Codec.count(reader);
@@ -62,7 +65,7 @@ final class Blobs<T> {
     private T load(int number) throws IOException {
         ByteReader reader = Container.reader(header);
         reader.seek(pointers + (long) number * POINTER_SIZE);
-        T value = decoder.decode(Container.read(source, Container.Pointer.read(reader)), keys[number]);
+        T value = decoder.decode(store.read(Container.Pointer.read(reader)), keys[number]);
         decoded.set(number, value);
         return value;
     }

@@ -115,6 +115,12 @@ public final class IndexAnswers implements Answers {
         return fresh.size() > saved.size() ? fresh : saved;
     }
 
+    @Override
+    public long footprint() {
+        Resolver resolver = dwarf;
+        return index.footprint() + (resolver == null ? 0 : resolver.footprint());
+    }
+
     /** The DWARF, if the index is not to be trusted alone and the DWARF is at hand. */
     private @Nullable Resolver second() {
         if (index.isComplete() && damage == null) {

@@ -1,17 +1,13 @@
 package org.dwarfline.index;
 
-import java.io.BufferedOutputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.dwarfline.bytes.FileSource;
+import org.dwarfline.bytes.WholeFile;
 import org.dwarfline.locate.Places;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.Account.Attempt;
@@ -114,20 +110,7 @@ public final class IndexFiles {
             if (index.lack() != null && isCompleteIndexOf(path, index.buildId())) {
                 throw new IOException("it is a complete index of this build, so a partial one does not replace it");
             }
-            Path target = Files.exists(path) ? path.toRealPath() : path;
-            String random = Long.toHexString(ThreadLocalRandom.current().nextLong());
-            Path partial = Files.createFile(target.resolveSibling(".dwarfline-" + random + ".tmp"));
-            try {
-                try (FileOutputStream file = new FileOutputStream(partial.toFile())) {
-                    OutputStream buffered = new BufferedOutputStream(file, 1 << 16);
-                    index.writeTo(buffered);
-                    buffered.flush();
-                    file.getFD().sync();
-                }
-                Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(partial);
-            }
+            WholeFile.write(path, index::writeTo);
         } catch (IOException e) {
             throw FileSource.failure(path, e);
         }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.ByteSource;
 import org.dwarfline.bytes.FormatException;
@@ -27,6 +28,12 @@ import org.jspecify.annotations.Nullable;
 public final class IndexReader implements Closeable {
     private record VariableRun(SortedAddresses starts, List<@Nullable Variable> variables) {}
 
+    /** Stands for the open file too, so that a budget also bounds descriptors. */
+    private static final int EMPTY_SIZE = 1 << 17;
+    /** How much larger a part is when decoded, as measured on real files. */
+    private static final int GROWTH = 6;
+
+    private final AtomicLong footprint = new AtomicLong(EMPTY_SIZE);
     private final ByteSource source;
     private final String name;
     private final boolean complete;
@@ -45,17 +52,23 @@ public final class IndexReader implements Closeable {
         this.name = name;
         byte[] header = Container.readHeader(source);
         ByteReader in = Container.reader(header);
+        footprint.addAndGet(2L * header.length);
+        Blobs.Store store = pointer -> {
+            byte[] blob = Container.read(source, pointer);
+            footprint.addAndGet((long) GROWTH * blob.length);
+            return blob;
+        };
         complete = in.u8() == 1;
         outline = Codec.readOutline(in);
-        Pool<Text> paths = new Pool<>(source, header, in, record -> Text.of(Codec.readBytes(record)));
+        Pool<Text> paths = new Pool<>(store, header, in, record -> Text.of(Codec.readBytes(record)));
         Pool<Subprogram> subprograms =
-                new Pool<>(source, header, in, record -> Codec.readSubprogram(record, paths, demangles));
-        Pool<Note> notes = new Pool<>(source, header, in, Codec::readNote);
+                new Pool<>(store, header, in, record -> Codec.readSubprogram(record, paths, demangles));
+        Pool<Note> notes = new Pool<>(store, header, in, Codec::readNote);
         blocks = new Blobs<>(
-                source, header, in, (blob, key) -> new Block(Container.reader(blob), key, paths, subprograms, notes));
+                store, header, in, (blob, key) -> new Block(Container.reader(blob), key, paths, subprograms, notes));
         variables = new Blobs<>(
-                source, header, in, (blob, key) -> readVariables(Container.reader(blob), key, paths, demangles));
-        symbols = new Blobs<>(source, header, in, (blob, key) -> readSymbols(Container.reader(blob)));
+                store, header, in, (blob, key) -> readVariables(Container.reader(blob), key, paths, demangles));
+        symbols = new Blobs<>(store, header, in, (blob, key) -> readSymbols(Container.reader(blob)));
     }
 
     private static VariableRun readVariables(ByteReader in, long key, Pool<Text> paths, boolean demangles)
@@ -80,6 +93,10 @@ public final class IndexReader implements Closeable {
             }
         }
         return symbols;
+    }
+
+    long footprint() {
+        return footprint.get();
     }
 
     public String name() {

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.dwarfline.bytes.ByteReader;
-import org.dwarfline.bytes.ByteSource;
 import org.dwarfline.bytes.ByteWriter;
 import org.dwarfline.bytes.FormatException;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +29,8 @@ final class Pool<T> {
     private final Blobs<Page<T>> pages;
     private final Decoder<T> decoder;
 
-    Pool(ByteSource source, byte[] header, ByteReader reader, Decoder<T> decoder) throws FormatException {
-        pages = new Blobs<>(source, header, reader, (blob, key) -> new Page<>(blob));
+    Pool(Blobs.Store store, byte[] header, ByteReader reader, Decoder<T> decoder) throws FormatException {
+        pages = new Blobs<>(store, header, reader, (blob, key) -> new Page<>(blob));
         this.decoder = decoder;
     }
 

@@ -85,6 +85,11 @@ public final class SplitFiles implements AutoCloseable {
         return SectionLoader.load(file, NEEDED, SectionLoader.SPLIT, memory);
     }
 
+    /** The bytes of the packages that are open. */
+    public long size() {
+        return packages.stream().mapToLong(each -> each.sections().size()).sum();
+    }
+
     public Outcome find(Link link, Memory memory) {
         Trail trail = new Trail(null);
         Found found = find(link, memory, trail);

@@ -50,6 +50,15 @@ public final class DebugSections implements AutoCloseable {
         sections.remove(section);
     }
 
+    /** In bytes, with the supplement. */
+    public long size() {
+        long size = supplement == null ? 0 : supplement.size();
+        for (Storage storage : sections.values()) {
+            size += storage.size();
+        }
+        return size;
+    }
+
     public boolean has(DebugSection section) {
         return get(section).size() > 0;
     }

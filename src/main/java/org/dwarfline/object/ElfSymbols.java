@@ -39,6 +39,11 @@ final class ElfSymbols implements SymbolSource {
     }
 
     @Override
+    public long size() {
+        return table.size() + symbol.names.size();
+    }
+
+    @Override
     public void collect(List<Entry> entries, boolean variables) throws FormatException {
         int lastFile = linkedByGold ? lastFileEntry() : symbol.count;
         long file = 0;

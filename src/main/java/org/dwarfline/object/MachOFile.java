@@ -158,6 +158,11 @@ final class MachOFile extends ObjectFile {
             }
 
             @Override
+            public long size() {
+                return (long) table.size() + strings.size();
+            }
+
+            @Override
             public void collect(List<Entry> entries, boolean variables) throws FormatException {
                 if (variables) {
                     return; // With no sizes, only DWARF can tell where one ends.

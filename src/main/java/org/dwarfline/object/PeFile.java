@@ -141,6 +141,11 @@ final class PeFile extends ObjectFile {
             }
 
             @Override
+            public long size() {
+                return (long) table.size() + strings.size();
+            }
+
+            @Override
             public void collect(List<Entry> entries, boolean variables) throws FormatException {
                 // With no sizes, only DWARF can tell where a variable ends.
                 while (!variables && table.remaining() > 0) {

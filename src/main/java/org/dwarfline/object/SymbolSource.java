@@ -21,6 +21,9 @@ public interface SymbolSource {
     /** Such as ".symtab". */
     String name();
 
+    /** The bytes of its entries and names. */
+    long size();
+
     /** Adds the entries for code, or those for variables, in the table's order. One thread at a time calls this. */
     void collect(List<Entry> entries, boolean variables) throws FormatException;
 }

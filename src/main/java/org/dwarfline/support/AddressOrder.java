@@ -9,6 +9,7 @@ public final class AddressOrder {
     private static final int SLICES = 16 * Parallel.width();
 
     private static final int SMALLEST_SLICE = 4;
+    private static final long ALONE_NANOS = 1_000_000;
 
     private final int[] indexes;
     private final int sliceCount;
@@ -27,10 +28,15 @@ public final class AddressOrder {
         return (int) ((long) indexes.length * slice / sliceCount);
     }
 
-    /** Runs the task for each index of the batch. */
+    /** Runs the task for each index of the batch. Threads start only if it proves long enough to pay for them. */
     public <E extends Exception> void forEachInParallel(Parallel.Task<E> task) throws E {
-        Parallel.forEach(sliceCount, slice -> {
-            for (int rank = sliceStart(slice), end = sliceStart(slice + 1); rank < end; rank++) {
+        int done = 0;
+        for (long start = System.nanoTime(); done < indexes.length && System.nanoTime() - start < ALONE_NANOS; ) {
+            task.run(indexes[done++]);
+        }
+        int first = done;
+        Parallel.forEach(first == indexes.length ? 0 : sliceCount, slice -> {
+            for (int rank = Math.max(first, sliceStart(slice)), end = sliceStart(slice + 1); rank < end; rank++) {
                 task.run(indexes[rank]);
             }
         });

@@ -27,6 +27,9 @@ public interface Answers extends AutoCloseable {
 
     Account account();
 
+    /** An estimate of the bytes that it holds now, on the heap and off it. Cheap, and above 0. */
+    long footprint();
+
     /** The DWARF itself, for what an index does not hold. */
     Resolver dwarf() throws IOException;
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.dwarfline.bytes.Storage;
 import org.dwarfline.locate.SplitFiles;
 import org.dwarfline.model.Subprogram;
@@ -23,6 +24,9 @@ final class DebugImage implements AutoCloseable {
     final DebugSections sections;
     final SplitFiles splitFiles;
     final LiveCode live;
+    /** In bytes. Whatever is built adds itself. */
+    final AtomicLong footprint;
+
     final ConcurrentMap<Text, Text> paths = new ConcurrentHashMap<>();
     /**
      * By where libdw finds the name, or for split units, whose memory comes and goes, by the name itself. Every unit
@@ -32,7 +36,8 @@ final class DebugImage implements AutoCloseable {
 
     private @Nullable Storage paddedRanges;
 
-    DebugImage(DebugSections sections, SplitFiles splitFiles, LiveCode live) {
+    DebugImage(DebugSections sections, SplitFiles splitFiles, LiveCode live, AtomicLong footprint) {
+        this.footprint = footprint;
         this.sections = sections;
         this.splitFiles = splitFiles;
         this.live = live;

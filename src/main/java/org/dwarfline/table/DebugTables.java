@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.dwarfline.bytes.HeapMemory;
@@ -32,6 +33,8 @@ final class DebugTables implements AutoCloseable {
     private static final Set<DebugSection> FOR_ROOTS =
             EnumSet.of(DebugSection.INFO, DebugSection.ABBREV, DebugSection.STR_OFFSETS);
 
+    private static final int UNIT_SIZE = 400;
+
     interface TableVisitor {
         /** {@code done} is roughly the part of all units that has been reached, from 0 to 1. */
         void visit(Unit unit, UnitTable table, LongPredicate owned, double done);
@@ -47,9 +50,10 @@ final class DebugTables implements AutoCloseable {
     private final Lazy<UnitDirectory> rangedByLines;
 
     /** Takes ownership of the sections. {@code nativeAbsent} is null if libdw is to be used. */
-    DebugTables(DebugSections sections, DebugFiles files, LiveCode live, @Nullable Miss nativeAbsent)
+    DebugTables(
+            DebugSections sections, DebugFiles files, LiveCode live, @Nullable Miss nativeAbsent, AtomicLong footprint)
             throws IOException {
-        image = new DebugImage(sections, files.splitFiles(), live);
+        image = new DebugImage(sections, files.splitFiles(), live, footprint);
         pool = new BuilderPool(image);
         units = new Units(nativeAbsent != null ? nativeAbsent : files.miss());
         try {
@@ -63,6 +67,9 @@ final class DebugTables implements AutoCloseable {
             if (!units.splitLinks().isEmpty()) {
                 image.splitFiles.openPackages(units.splitLinks(), Shim.memory());
             }
+            footprint.addAndGet(sections.size()
+                    + (units.splitLinks().isEmpty() ? 0 : image.splitFiles.size())
+                    + (long) UNIT_SIZE * units.all().size());
             byRange = new UnitDirectory(units.ranged(), claims, pool);
         } catch (IOException | RuntimeException | Error e) {
             pool.close();

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
 import org.dwarfline.locate.DebugFiles;
 import org.dwarfline.model.Account;
@@ -33,6 +34,11 @@ public final class Resolver implements Answers {
     private static final Miss FOLDED_CODE =
             new Miss(Miss.Reason.FOLDED_CODE, "the linker folded several functions into this code");
 
+    // Bytes of memory, as measured on real files.
+    private static final int EMPTY_SIZE = 1 << 15;
+    private static final int VARIABLE_SIZE = 250;
+
+    private final AtomicLong footprint = new AtomicLong(EMPTY_SIZE);
     private final Outline outline;
     private final Symbols symbols;
     private final Lazy<Variables> variables;
@@ -50,15 +56,18 @@ public final class Resolver implements Answers {
         DebugSections sections =
                 files.load(nativeProblem == null ? DebugTables::loadForLibdw : DebugTables::loadForPureJava);
         outline = files.layout().outline();
-        symbols = new Symbols(files.symbols(), nativeProblem == null ? Demangling.SYMBOL : Demangling.NONE);
+        symbols = new Symbols(files.symbols(), nativeProblem == null ? Demangling.SYMBOL : Demangling.NONE, footprint);
         live = new LiveCode(CodeRanges.of(files.layout()), symbols.code);
         CodeRanges loaded = CodeRanges.withData(files.layout());
         Miss nativeAbsent = nativeProblem == null
                 ? null
                 : new Miss(Miss.Reason.NATIVE_ABSENT, "the native library is absent: " + nativeProblem);
-        tables = sections == null ? null : new DebugTables(sections, files, live, nativeAbsent);
-        variables = new Lazy<>(
-                () -> new Variables(tables == null ? List.of() : tables.readVariables(), symbols.data.get(), loaded));
+        tables = sections == null ? null : new DebugTables(sections, files, live, nativeAbsent, footprint);
+        variables = new Lazy<>(() -> {
+            List<Variable> described = tables == null ? List.of() : tables.readVariables();
+            footprint.addAndGet((long) VARIABLE_SIZE * described.size());
+            return new Variables(described, symbols.data.get(), loaded);
+        });
         account = files.account();
         Miss noDwarf = files.miss();
         withoutUnit = sections == null && noDwarf != null ? noDwarf : NO_DEBUG_INFO;
@@ -138,6 +147,11 @@ public final class Resolver implements Answers {
         return this;
     }
 
+    @Override
+    public long footprint() {
+        return footprint.get();
+    }
+
     public boolean hasDwarf() {
         return tables != null;
     }
@@ -185,7 +199,10 @@ public final class Resolver implements Answers {
         LineIndex index = new LineIndex();
         DebugTables all = tables;
         if (all != null) {
-            all.forEachTable((unit, table, owned, done) -> index.add(all.statements(unit, table, owned)));
+            all.forEachTable((unit, table, owned, done) -> {
+                index.add(all.statements(unit, table, owned));
+                footprint.addAndGet(table.footprint() / 2);
+            });
         }
         return index;
     }
@@ -193,7 +210,10 @@ public final class Resolver implements Answers {
     private FunctionIndex indexFunctions() {
         List<UnitScopes> units = Collections.synchronizedList(new ArrayList<>());
         if (tables != null) {
-            tables.forEachTable((unit, table, owned, done) -> units.add(new UnitScopes(table, owned)));
+            tables.forEachTable((unit, table, owned, done) -> {
+                units.add(new UnitScopes(table, owned));
+                footprint.addAndGet(table.footprint() / 2);
+            });
         }
         return new FunctionIndex(units, symbols.code.get().all(), this);
     }

@@ -39,6 +39,8 @@ final class SubprogramReader {
     private static final int ORIGIN_FIELD = 5;
     private static final int FIELDS = 6;
     private static final long ABSENT = -1;
+    /** In bytes, without its names. */
+    private static final int SUBPROGRAM_SIZE = 200;
 
     private final DebugImage image;
 
@@ -46,6 +48,8 @@ final class SubprogramReader {
     private final LongList facts = new LongList();
     private final ForeignFiles foreignFiles;
     private boolean metUnreadable;
+    /** Of the functions that the image has not been told of. */
+    private long footprint;
 
     SubprogramReader(DebugImage image) {
         this.image = image;
@@ -78,6 +82,8 @@ final class SubprogramReader {
         for (int entry = 0; entry < subprograms.length; entry++) {
             subprograms[entry] = subprogram(entry, source, files);
         }
+        image.footprint.addAndGet(footprint);
+        footprint = 0;
         return subprograms;
     }
 
@@ -151,6 +157,7 @@ final class SubprogramReader {
         Subprogram subprogram =
                 new Subprogram(best, linkageName == ABSENT ? best : name(plainName, source, demangling), file, line);
         image.subprograms.put(key, subprogram);
+        footprint += SUBPROGRAM_SIZE + (best == null ? 0 : 2L * best.length());
         return subprogram;
     }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.object.SymbolSource;
 import org.dwarfline.object.SymbolTable;
@@ -15,10 +16,23 @@ final class Symbols {
     final Lazy<SymbolTable> data;
     final Lazy<Map<String, List<AddressRange>>> byName;
 
-    Symbols(List<SymbolSource> sources, Demangling demangling) {
-        code = new Lazy<>(() -> new SymbolTable(sources, false, demangling));
-        data = new Lazy<>(() -> new SymbolTable(sources, true, demangling));
-        byName = new Lazy<>(() -> arrangeByName(List.of(code.get(), data.get())));
+    Symbols(List<SymbolSource> sources, Demangling demangling, AtomicLong footprint) {
+        long size = 0;
+        for (SymbolSource source : sources) {
+            size += source.size();
+        }
+        // Each arrangement takes about as much again as the tables that it is made from.
+        long arrangementSize = size;
+        footprint.addAndGet(size);
+        code = new Lazy<>(() -> counted(new SymbolTable(sources, false, demangling), footprint, arrangementSize));
+        data = new Lazy<>(() -> counted(new SymbolTable(sources, true, demangling), footprint, arrangementSize / 2));
+        byName = new Lazy<>(
+                () -> counted(arrangeByName(List.of(code.get(), data.get())), footprint, 3 * arrangementSize));
+    }
+
+    private static <T> T counted(T arrangement, AtomicLong footprint, long size) {
+        footprint.addAndGet(size);
+        return arrangement;
     }
 
     private static Map<String, List<AddressRange>> arrangeByName(List<SymbolTable> tables) {

@@ -27,6 +27,9 @@ final class TableBuilder implements AutoCloseable {
     /** libdw keeps every abbreviation that it has read until its handle is closed. */
     private static final int UNITS_PER_HANDLE = 128;
 
+    private static final int LEAST_WORKSPACE = 1 << 17;
+    private static final int WORKSPACE_PER_TABLE_BYTE = 6;
+
     private final DebugImage image;
     private final LineRows lines = new LineRows(false);
     private final LineRows statements = new LineRows(true);
@@ -36,6 +39,8 @@ final class TableBuilder implements AutoCloseable {
     private final RowJoiner joiner = new RowJoiner(lines);
     private @Nullable Handle handle;
     private int unitsOnHandle;
+    /** In bytes: the buffers, which grow to fit the largest unit, and what libdw keeps. */
+    private long workspaceSize;
 
     // The unit being built.
     private UnitFiles files;
@@ -182,7 +187,11 @@ final class TableBuilder implements AutoCloseable {
 
     private UnitTable finish(int[] rows, int[] scopeFields, Subprogram[] functions, Detail detail) {
         UnitTable.Notes notes = new UnitTable.Notes(detail, sequences.disputed(), miss);
-        return new UnitTable(joiner.starts(), rows, scopeFields, functions, files.used(), notes);
+        UnitTable table = new UnitTable(joiner.starts(), rows, scopeFields, functions, files.used(), notes);
+        long workspace = Math.max(workspaceSize, LEAST_WORKSPACE + WORKSPACE_PER_TABLE_BYTE * table.footprint());
+        image.footprint.addAndGet(table.footprint() + workspace - workspaceSize);
+        workspaceSize = workspace;
+        return table;
     }
 
     /** Numbers the scopes that some address is in. Optimized code has many that are empty; they get NONE. */

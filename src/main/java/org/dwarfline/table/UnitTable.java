@@ -67,6 +67,11 @@ public final class UnitTable {
         return new UnitTable(starts, rows, scopes, subprograms, files, new Notes(Detail.ALL_FUNCTIONS, Set.of(), null));
     }
 
+    /** Its bytes, without the functions, which tables share. */
+    public long footprint() {
+        return 256 + 9L * starts.size() + 4L * (rows.length + scopes.length + subprograms.length + files.length);
+    }
+
     Detail detail() {
         return detail;
     }

@@ -1,0 +1,185 @@
+package org.dwarfline;
+
+import java.io.IOException;
+import java.util.Objects;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.object.Outline;
+import org.dwarfline.table.Answers;
+import org.jspecify.annotations.Nullable;
+
+/** A binary's answers, which may be evicted from memory between uses and are then read again. Safe for any threads. */
+final class Residence {
+    /** Where evicted answers come from. */
+    interface Origin {
+        /** Whether reading again would give the same build. */
+        boolean isIntact();
+
+        Answers read() throws IOException;
+    }
+
+    interface Question<T, E extends Exception> {
+        T to(Answers answers) throws E;
+    }
+
+    /** The budget hears of growth in steps of this size, so that most look-ups need not tell it. */
+    private static final long STEP = 1 << 16;
+
+    private final String name;
+    private final Outline outline;
+    private final MemoryBudget budget;
+    private final @Nullable Origin origin;
+    /** Held while reading, which the budget must not wait for. */
+    private final Object reading = new Object();
+
+    private volatile @Nullable Answers answers;
+    private volatile boolean closed;
+    private volatile long reported;
+    private int pins;
+
+    /** The budget's epoch. */
+    volatile long lastUse;
+
+    /** With no origin, it is never evicted. */
+    Residence(String name, Answers opened, @Nullable Origin origin, MemoryBudget budget) {
+        this.name = name;
+        this.origin = origin;
+        this.budget = budget;
+        outline = opened.outline();
+        answers = opened;
+    }
+
+    /** Call it once, when the owner can close this. */
+    void moveIn() {
+        budget.noteLoad();
+        noteUse(answers);
+    }
+
+    /** Takes no lock, unless the answers are evicted meanwhile. */
+    Resolution resolve(long address) {
+        Answers current = answers;
+        try {
+            if (current != null) {
+                Resolution resolution = current.resolve(address);
+                noteUse(current);
+                return resolution;
+            }
+        } catch (IllegalStateException e) {
+            // Closed answers refuse to read more. Asking again tells an eviction from a close.
+        }
+        return ask(pinned -> pinned.resolve(address));
+    }
+
+    /** The answers are not evicted while the question is being answered. */
+    <T, E extends Exception> T ask(Question<T, E> question) throws E {
+        synchronized (this) {
+            pins++;
+        }
+        Answers current = null;
+        try {
+            current = present();
+            return question.to(current);
+        } finally {
+            synchronized (this) {
+                pins--;
+            }
+            noteUse(current);
+        }
+    }
+
+    private Answers present() {
+        Answers current = answers;
+        if (current != null) {
+            return current;
+        }
+        synchronized (reading) {
+            requireOpen();
+            current = answers;
+            return current != null ? current : readAgain();
+        }
+    }
+
+    private Answers readAgain() {
+        Answers fresh;
+        try {
+            fresh = Objects.requireNonNull(origin).read();
+        } catch (IOException e) {
+            fresh = new LostAnswers(
+                    outline, name + " was evicted from memory, and cannot be read again: " + e.getMessage());
+        }
+        budget.noteLoad();
+        synchronized (this) {
+            if (!closed) {
+                answers = fresh;
+                return fresh;
+            }
+        }
+        fresh.close();
+        throw closedException();
+    }
+
+    private void noteUse(@Nullable Answers used) {
+        if (used != null && (reported == 0 || used.footprint() - reported > STEP)) {
+            reported = used.footprint();
+            budget.resize(this);
+        }
+        long now = budget.epoch;
+        if (lastUse != now) {
+            lastUse = now;
+        }
+    }
+
+    /** 0 if it is evicted or closed. */
+    long size() {
+        Answers current = answers;
+        reported = current == null ? 0 : current.footprint();
+        return reported;
+    }
+
+    boolean canReload() {
+        return origin != null && origin.isIntact();
+    }
+
+    /** Returns false if it is in use. */
+    boolean evict() {
+        Answers evicted;
+        synchronized (this) {
+            if (pins > 0) {
+                return false;
+            }
+            evicted = answers;
+            answers = null;
+            reported = 0;
+        }
+        if (evicted != null) {
+            evicted.close();
+        }
+        return true;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    void requireOpen() {
+        if (closed) {
+            throw closedException();
+        }
+    }
+
+    private IllegalStateException closedException() {
+        return new IllegalStateException(name + " is closed");
+    }
+
+    void close() {
+        Answers dropped;
+        synchronized (this) {
+            closed = true;
+            dropped = answers;
+            answers = null;
+        }
+        if (dropped != null) {
+            dropped.close();
+        }
+        budget.resize(this);
+    }
+}

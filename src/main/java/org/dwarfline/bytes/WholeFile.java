@@ -1,0 +1,67 @@
+package org.dwarfline.bytes;
+
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Writes a file so that readers see the old one or all of the new one, whatever happens meanwhile. */
+public final class WholeFile {
+    /** Writes the bytes, and does not close the stream. */
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    private WholeFile() {}
+
+    /** A device or a pipe is just written to. */
+    public static void write(Path path, Content content) throws IOException {
+        if (Files.exists(path) && !Files.isRegularFile(path)) {
+            try (OutputStream out = Files.newOutputStream(path)) {
+                content.writeTo(out);
+            }
+            return;
+        }
+        Path target = Files.exists(path) ? path.toRealPath() : path;
+        Path partial = target.resolveSibling(
+                ".dwarfline-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+        try {
+            Files.createFile(partial);
+        } catch (IOException e) {
+            throw FileSource.failure(path, e);
+        }
+        Thread cleanup = new Thread(() -> partial.toFile().delete());
+        try {
+            setHook(cleanup, true);
+            try (FileOutputStream file = new FileOutputStream(partial.toFile())) {
+                if (Files.exists(target)) {
+                    Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
+                }
+                OutputStream buffered = new BufferedOutputStream(file, 1 << 16);
+                content.writeTo(buffered);
+                buffered.flush();
+                file.getFD().sync();
+            }
+            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            setHook(cleanup, false);
+            Files.deleteIfExists(partial);
+        }
+    }
+
+    private static void setHook(Thread hook, boolean isWanted) {
+        try {
+            if (isWanted) {
+                Runtime.getRuntime().addShutdownHook(hook);
+            } else {
+                Runtime.getRuntime().removeShutdownHook(hook);
+            }
+        } catch (IllegalStateException e) {
+            // The JVM is already shutting down.
+        }
+    }
+}
