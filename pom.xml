@@ -194,7 +194,7 @@
         <version>3.16.0</version>
         <configuration>
           <compilerArgs>
-            <arg>-Xlint:all,-processing</arg>
+            <arg>-Xlint:all,-processing,-classfile</arg>
             <!-- Linking invokedynamic concatenation costs a short run tens of milliseconds. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>

@@ -58,3 +58,13 @@ quietly() {
         return 1
     }
 }
+
+# expect TEXT: fails, and shows its input, unless the text is in it.
+expect() {
+    local input
+    input=$(cat)
+    [[ $input == *"$1"* ]] || {
+        say "expected '$1' in: $input"
+        return 1
+    }
+}

@@ -84,6 +84,7 @@ for variant in "$@"; do
     cyg) demo gcc g++ "-O2 -g -finstrument-functions" ;;
     linked) demo gcc g++ "-O2 -g -Wl,--build-id=none" && strip_to_links ;;
     perpid) demo gcc g++ "-O2 -g" && channel+=(--buffers-pid) && contexts=(-t ip -t procname) ;;
+    channels) demo gcc g++ "-O2 -g" && contexts+=(-t pid_ns) && events='demo:*' ;;
     big) many_functions && arguments=(25) ;;
     huge) many_functions && arguments=(250) ;;
     files) values && arguments=(500) && channel=(--subbuf-size=4k --tracefile-size=8k --blocking-timeout=inf) ;;
@@ -96,6 +97,11 @@ for variant in "$@"; do
     control enable-channel -u ch "${channel[@]}"
     control add-context -u -c ch "${contexts[@]}"
     control enable-event -u -c ch "$events"
+    if [ "$variant" = channels ]; then
+        control enable-channel -u modules
+        control add-context -u -c modules -t vpid
+        control enable-event -u -c modules 'lttng_ust_statedump:*,lttng_ust_lib:*'
+    fi
     control start
     run
     case $variant in

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.model.MemoryUse;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.support.Parallel;
@@ -28,7 +29,6 @@ public final class Job {
     }
 
     private static final int CHUNK_BYTES = 1 << 21;
-    /** Once binaries are being evicted, every chunk has to read them again, so there should be few chunks. */
     private static final int LARGEST_CHUNK_BYTES = 48 << 20;
     /** Of the heap, for a chunk's input. Its records and answers take several times as much. */
     private static final int HEAP_SHARE = 24;
@@ -60,16 +60,24 @@ public final class Job {
     }
 
     private void run() throws IOException {
-        int largeChunk = (int) Math.max(
-                CHUNK_BYTES, Math.min(LARGEST_CHUNK_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE));
-        for (boolean isCramped = false; chunk.next(isCramped ? largeChunk : CHUNK_BYTES, isCramped); ) {
+        for (int size = CHUNK_BYTES; chunk.next(size, size > CHUNK_BYTES); size = nextSize()) {
             parse();
             answer();
             write();
             modules.trim();
             listener.progress(counts);
-            isCramped = symbolizer.memoryUse().evictions() > 0;
+            if (size > CHUNK_BYTES) {
+                // Evicted tables are old garbage, which would otherwise pile up until the heap is full.
+                System.gc();
+            }
         }
+    }
+
+    /** Once binaries are being evicted, every chunk has to read them again: the larger they are, the fewer chunks. */
+    private int nextSize() {
+        MemoryUse use = symbolizer.memoryUse();
+        long largest = Math.min(LARGEST_CHUNK_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
+        return (int) Math.max(CHUNK_BYTES, use.evictions() == 0 ? 0 : Math.min(largest, use.peak() / 3));
     }
 
     private int sliceCount() {

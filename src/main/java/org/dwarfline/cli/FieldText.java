@@ -37,12 +37,12 @@ final class FieldText {
         this.out = out;
     }
 
-    /** What goes between a structure's braces. */
-    void members(StructClass type, Object[] values) {
+    /** What goes between a structure's braces, without the member at {@code skipped}, if there is one. */
+    void members(StructClass type, Object[] values, int skipped) {
         boolean isFirst = true;
         for (int i = 0; i < values.length; i++) {
             StructClass.Member member = type.member(i);
-            if (!member.type().isInternal()) {
+            if (i != skipped && !member.type().isInternal()) {
                 out.ascii(isFirst ? " " : ", ");
                 out.text(member.name());
                 out.ascii(" = ");
@@ -63,7 +63,7 @@ final class FieldText {
             }
         } else if (type instanceof StructClass struct) {
             out.write('{');
-            members(struct, (Object[]) value);
+            members(struct, (Object[]) value, -1);
             out.ascii(" }");
         } else if (type instanceof ArrayClass array) {
             writeArray(array.element(), (Object[]) value);

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.function.LongUnaryOperator;
 import org.dwarfline.ctf.Event;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,17 @@ import org.jspecify.annotations.Nullable;
 /** The times of {@code --begin} and {@code --end}, which are both included. */
 final class TimeWindow {
     static final long GIGA = 1_000_000_000;
+
+    /** Loaded on first use. */
+    private static final class Zone {
+        /** In TZ, "GMT+3" is west of Greenwich, and Java alone takes it to be east. */
+        static final ZoneId LOCAL = System.getenv().getOrDefault("TZ", "").matches("GMT[-+]\\d.*")
+                ? ZoneOffset.ofTotalSeconds(-ZoneId.systemDefault()
+                        .getRules()
+                        .getOffset(Instant.EPOCH)
+                        .getTotalSeconds())
+                : ZoneId.systemDefault();
+    }
 
     /** Given the time of the trace's first event, whose day a time of day is on. */
     private final LongUnaryOperator beginGiven;
@@ -47,7 +59,7 @@ final class TimeWindow {
             }
             long nanos = text.matches("-?\\d{1,19}(\\.\\d{1,9})?")
                     ? new BigDecimal(text).movePointRight(9).longValueExact()
-                    : nanos(LocalDateTime.parse(text.replace(' ', 'T')));
+                    : nanos(LocalDateTime.parse(text.contains(":") ? text.replace(' ', 'T') : text + "T00:00"));
             return first -> nanos;
         } catch (DateTimeException | ArithmeticException e) {
             throw new UsageException(
@@ -56,13 +68,13 @@ final class TimeWindow {
     }
 
     private static long nanos(LocalDateTime time) {
-        long seconds = time.atZone(ZoneId.systemDefault()).toEpochSecond();
+        long seconds = time.atZone(Zone.LOCAL).toEpochSecond();
         return Math.max(Long.MIN_VALUE / GIGA + 1, Math.min(Long.MAX_VALUE / GIGA - 1, seconds)) * GIGA
                 + time.toLocalTime().toNanoOfDay() % GIGA;
     }
 
     static LocalDateTime local(long nanos) {
-        return LocalDateTime.ofInstant(Instant.ofEpochSecond(0, nanos), ZoneId.systemDefault());
+        return LocalDateTime.ofInstant(Instant.ofEpochSecond(0, nanos), Zone.LOCAL);
     }
 
     /** Negative before the window, 0 in it, and positive after it. An event with no time is in it. */

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.dwarfline.bytes.Output;
 import org.dwarfline.ctf.Event;
@@ -22,9 +23,10 @@ final class TraceListing {
     /** Small enough to stay in a processor's cache, and to die young. */
     private static final long BATCH_WEIGHT = 1 << 17;
 
+    private static final long LARGEST_BATCH_WEIGHT = 1 << 21;
     private static final int EVENT_WEIGHT = 128;
-    /** How many events of other threads may come between a module's load and its build id. */
-    private static final int LOOK_AHEAD = 64;
+    /** Answers wait for so many events after one that tells of modules, in case the next ones tell more. */
+    private static final int LOOK_AHEAD = 1024;
 
     private static final class Row {
         final Event event;
@@ -87,7 +89,6 @@ final class TraceListing {
                 text.drainTo(out);
             }
         });
-        feeds.values().forEach(feed -> feed.reportTo(notes));
     }
 
     /** Returns false if there were no more events. The rows stay empty before the window. */
@@ -95,7 +96,7 @@ final class TraceListing {
         long weight = 0;
         long lastTime = Event.NO_TIME;
         for (int ahead = 0;
-                !isPastEnd && (weight < BATCH_WEIGHT || (ahead > 0 && weight < LOOK_AHEAD * BATCH_WEIGHT));
+                !isPastEnd && (weight < BATCH_WEIGHT || (ahead > 0 && weight < LARGEST_BATCH_WEIGHT));
                 ahead--) {
             Event event = reader.next();
             int place = event == null ? 1 : window.place(event.time());
@@ -110,7 +111,7 @@ final class TraceListing {
                 rows.add(row);
                 previousTime = event.time() == Event.NO_TIME ? previousTime : event.time();
             }
-            ahead = enrich(event, row) ? LOOK_AHEAD : ahead;
+            ahead = enrich(event, row, ahead > 0) ? LOOK_AHEAD : ahead;
         }
         deferred.forEach(Runnable::run);
         deferred.clear();
@@ -118,11 +119,16 @@ final class TraceListing {
             enricher.forgetBefore(lastTime);
         }
         changed.clear();
+        for (String trace : List.copyOf(feeds.keySet())) {
+            if (isPastEnd || reader.isFinished(trace)) {
+                Objects.requireNonNull(feeds.remove(trace)).reportTo(notes);
+            }
+        }
         return weight > 0;
     }
 
-    /** Returns whether the event's answer is put off, because the next events may tell more of its module. */
-    private boolean enrich(Event event, @Nullable Row row) {
+    /** Returns whether the event tells of modules. */
+    private boolean enrich(Event event, @Nullable Row row, boolean isPutOff) {
         TraceFeed feed = feeds.get(event.trace().identity());
         if (feed == null) {
             feed = new TraceFeed(event.trace(), settings.build());
@@ -133,16 +139,27 @@ final class TraceListing {
         if (converted == null) {
             return false;
         }
-        hasEnriched = true;
-        if (Enricher.tellsOfModules(converted.name())) {
+        boolean tellsOfModules = Enricher.tellsOfModules(converted.name());
+        if (tellsOfModules) {
             enricher.feed(converted);
             changed.add(enricher);
-            return row != null && deferred.add(() -> row.info = enricher.describe(converted));
         }
-        if (row != null) {
-            row.info = enricher.describe(converted);
+        if (row != null && feed.hadIp()) {
+            hasEnriched = true;
+            if (isPutOff || tellsOfModules) {
+                deferred.add(() -> describe(row, enricher, converted, !tellsOfModules));
+            } else {
+                describe(row, enricher, converted, true);
+            }
+        }
+        return tellsOfModules;
+    }
+
+    /** LTTng's own events are not counted, since few have its debug files or want them. */
+    private void describe(Row row, Enricher enricher, TraceEvent event, boolean isCounted) {
+        row.info = enricher.describe(event);
+        if (isCounted) {
             notes.count(row.info.ip());
         }
-        return false;
     }
 }

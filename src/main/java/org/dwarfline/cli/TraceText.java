@@ -103,7 +103,12 @@ final class TraceText implements EventWriter {
             return isFirst;
         }
         out.ascii(isFirst ? "{" : ", {");
-        fields.members(scope.type(), scope.values());
+        // babeltrace2 can save a trace with its own debug_info as the last context.
+        int last = scope.type().size() - 1;
+        fields.members(
+                scope.type(),
+                scope.values(),
+                info != null && scope.type().member(last).key().endsWith("debug_info") ? last : -1);
         if (info != null) {
             out.ascii(", debug_info = { bin = ");
             fields.quoted(info.bin());

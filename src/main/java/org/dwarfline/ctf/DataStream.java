@@ -1,47 +1,56 @@
 package org.dwarfline.ctf;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import org.dwarfline.support.Unsigned;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The events of one stream, through all the files that rotation spread it over. */
 final class DataStream {
+    private static final int MOST_SEEN = 1 << 14;
+
     /** Breaks ties in time. */
     final int rank;
 
-    private final Deque<StreamFile> files = new ArrayDeque<>();
+    /** That of its trace. */
+    final String identity;
+
+    private final Deque<StreamFile> files;
+    /** The latest packets and their files, since snapshots of one session repeat those that they share. */
+    private final Map<List<Long>, Path> seen = new LinkedHashMap<>();
+
+    private final boolean hasSeveralFiles;
     private final TraceListener listener;
     private @Nullable PacketReader reader;
 
     // What the latest packet stated.
     private boolean hasHadPacket;
-    private boolean isFirstInFile;
+
     private long packetBegin;
     private long sequenceNumber;
     private long discarded;
 
-    DataStream(int rank, TraceListener listener) {
+    DataStream(int rank, List<StreamFile> files, TraceListener listener) {
         this.rank = rank;
+        this.files = new ArrayDeque<>(files);
         this.listener = listener;
+        hasSeveralFiles = files.size() > 1;
+        identity = files.get(0).trace().identity;
     }
 
-    void add(StreamFile file) {
-        files.add(file);
-    }
-
-    /** Null at the end. A damaged packet costs the rest of itself, or of its file if its size is not known. */
+    /** Null at the end. A damaged packet costs the rest of itself, or of its file if the next cannot be found. */
     @Nullable
     Event next() {
         while (!files.isEmpty()) {
-            if (reader == null) {
-                reader = new PacketReader(files.getFirst(), packetBegin);
-                isFirstInFile = true;
-            }
-            PacketReader current = reader;
             try {
+                PacketReader current = reader != null ? reader : new PacketReader(files.getFirst(), packetBegin);
+                reader = current;
                 Event event = current.nextEvent();
                 if (event != null) {
                     return event;
@@ -53,20 +62,39 @@ final class DataStream {
                     reader = null;
                 }
             } catch (IOException e) {
-                current.skipPacket();
-                listener.damaged(files.getFirst().path() + ": at offset " + current.offset() + ": " + e.getMessage());
+                skipDamage(e);
             }
         }
         return null;
     }
 
+    private void skipDamage(IOException cause) {
+        if (reader == null) {
+            listener.damaged(files.remove().path() + ": " + cause.getMessage());
+            return;
+        }
+        reader.skipPacket();
+        String cost = cause instanceof EOFException
+                ? ""
+                : "; the rest of the " + (reader.isInLastPacket() ? "file" : "packet") + " is skipped";
+        listener.damaged(files.getFirst().path() + ": at offset " + reader.offset() + ": " + cause.getMessage() + cost);
+    }
+
+    private boolean isRepeated(Decoder stated) {
+        List<Long> marks = Stream.of(Role.TIMESTAMP, Role.PACKET_END, Role.SEQUENCE_NUMBER, Role.CONTENT_LENGTH)
+                .map(role -> stated.stated(role, 0))
+                .toList();
+        Path file = files.getFirst().path();
+        Path earlier = seen.putIfAbsent(marks, file);
+        if (seen.size() > MOST_SEEN) {
+            seen.remove(seen.keySet().iterator().next());
+        }
+        return earlier != null && !earlier.equals(file);
+    }
+
     private void account(PacketReader packet) {
         Decoder stated = packet.decoder;
-        // Snapshots of one session repeat the packets that they share.
-        if (hasHadPacket
-                && isFirstInFile
-                && !Unsigned.less(packetBegin, stated.stated(Role.TIMESTAMP, 0))
-                && !Unsigned.less(sequenceNumber, stated.stated(Role.SEQUENCE_NUMBER, 0))) {
+        if (hasSeveralFiles && isRepeated(stated)) {
             packet.skipPacket();
             return;
         }
@@ -81,9 +109,9 @@ final class DataStream {
                     count - discarded, "events", file, packet.time(stated.widened(Role.PACKET_END, stated.clock)));
         }
         hasHadPacket = true;
-        isFirstInFile = false;
+
         packetBegin = stated.stated(Role.TIMESTAMP, 0);
-        sequenceNumber = number;
-        discarded = count;
+        sequenceNumber = Math.max(sequenceNumber, number);
+        discarded = Math.max(discarded, count);
     }
 }

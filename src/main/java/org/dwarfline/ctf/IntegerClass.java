@@ -75,7 +75,7 @@ public final class IntegerClass extends FieldClass {
         return !labels.isEmpty();
     }
 
-    /** An enumeration's labels for a value, as they were declared; or the flags that are set, by name. */
+    /** An enumeration's labels for a value, in CTF 1.8 as declared and in CTF 2 by name; or the flags that are set. */
     public List<String> labelsOf(long value) {
         List<String> found = new ArrayList<>(1);
         labels.forEach((label, ranges) -> {
@@ -87,9 +87,7 @@ public final class IntegerClass extends FieldClass {
                 found.add(label);
             }
         });
-        if (kind == Kind.BITS) {
-            found.sort(null);
-        }
+
         return found;
     }
 

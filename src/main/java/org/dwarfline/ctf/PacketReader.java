@@ -17,13 +17,14 @@ final class PacketReader {
     private final Metadata metadata;
     private final BitReader bits;
     private long nextPacket;
+    private long usualSize;
     private @Nullable StreamClass stream;
     private @Nullable Fields packetContext;
     private long recordStart;
 
     /** {@code clock} is the value that the stream's earlier files left. */
-    PacketReader(StreamFile file, long clock) {
-        metadata = file.metadata();
+    PacketReader(StreamFile file, long clock) throws IOException {
+        metadata = file.trace().metadata();
         bits = new BitReader(file.path(), file.size(), metadata.order);
         decoder = new Decoder(bits);
         decoder.clock = clock;
@@ -41,8 +42,8 @@ final class PacketReader {
             return false;
         }
         recordStart = nextPacket;
-        // Nothing can be found behind a packet of unknown size.
-        nextPacket = bits.fileEnd;
+        // If this header is damaged, the next packet is likely to be as far on, and its magic number will tell.
+        nextPacket = usualSize == 0 ? bits.fileEnd : Math.min(bits.fileEnd, recordStart + usualSize);
         bits.startPacket(recordStart);
         decoder.startRecord();
         decoder.decode(Scope.PACKET_HEADER, metadata.packetHeader);
@@ -58,11 +59,13 @@ final class PacketReader {
             throw new FormatException("the packet's sizes are impossible");
         }
         if (Unsigned.less(rest, total)) {
+            nextPacket = bits.fileEnd;
             throw new EOFException(
                     "the file is truncated: the packet has " + (rest >>> 3) + " of its " + (total >>> 3) + " bytes");
         }
         bits.limitTo(recordStart + content);
         nextPacket = recordStart + ((total + 7) & ~7L);
+        usualSize = decoder.has(Role.MAGIC) ? nextPacket - recordStart : 0;
         stream = found;
         return true;
     }
@@ -76,6 +79,10 @@ final class PacketReader {
     long time(long cycles) {
         Clock clock = stream == null ? null : stream.clock();
         return clock == null ? Event.NO_TIME : clock.nanos(cycles);
+    }
+
+    boolean isInLastPacket() {
+        return nextPacket == bits.fileEnd;
     }
 
     void skipPacket() {

@@ -10,19 +10,18 @@ import java.util.Comparator;
  * @param streamId {@link #ALONE} if the file is a stream by itself
  * @param begin in cycles
  */
-record StreamFile(Metadata metadata, Path path, long size, long streamClassId, long streamId, long begin) {
+record StreamFile(TraceFolder trace, Path path, long size, long streamClassId, long streamId, long begin) {
     static final long ALONE = -1;
 
     /** Files of one stream come together, earliest first. Events of one time come in this order, as in babeltrace. */
-    static final Comparator<StreamFile> ORDER = Comparator.comparing(
-                    (StreamFile file) -> file.metadata().identity())
+    static final Comparator<StreamFile> ORDER = Comparator.comparing((StreamFile file) -> file.trace().identity)
             .thenComparingLong(StreamFile::streamClassId)
             .thenComparingLong(StreamFile::streamId)
             .thenComparingLong(file -> file.streamId() == ALONE ? 0 : file.begin())
             .thenComparing(StreamFile::path);
 
-    static StreamFile of(Metadata metadata, Path path, long size) {
-        StreamFile alone = new StreamFile(metadata, path, size, 0, ALONE, 0);
+    static StreamFile of(TraceFolder trace, Path path, long size) throws IOException {
+        StreamFile alone = new StreamFile(trace, path, size, 0, ALONE, 0);
         PacketReader reader = new PacketReader(alone, 0);
         try {
             reader.nextPacket();
@@ -32,13 +31,13 @@ record StreamFile(Metadata metadata, Path path, long size, long streamClassId, l
         }
         Decoder first = reader.decoder;
         long streamId = first.has(Role.TIMESTAMP) ? first.stated(Role.STREAM_ID, ALONE) : ALONE;
-        return new StreamFile(metadata, path, size, first.stated(Role.STREAM_CLASS_ID, 0), streamId, first.clock);
+        return new StreamFile(trace, path, size, first.stated(Role.STREAM_CLASS_ID, 0), streamId, first.clock);
     }
 
     boolean continues(StreamFile earlier) {
         return streamId != ALONE
                 && streamId == earlier.streamId
                 && streamClassId == earlier.streamClassId
-                && metadata.identity().equals(earlier.metadata.identity());
+                && trace.identity.equals(earlier.trace.identity);
     }
 }

@@ -1,11 +1,11 @@
 package org.dwarfline.trace;
 
 import java.util.List;
+import org.dwarfline.Binary;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.SourceLocation;
-import org.dwarfline.model.SymbolMatch;
 import org.dwarfline.model.Text;
 import org.dwarfline.process.Mapping;
 import org.dwarfline.process.NativeModule;
@@ -16,12 +16,21 @@ import org.dwarfline.support.Unsigned;
 /** Puts an answer into babeltrace's words. */
 final class Describer {
     static final DebugInfo NOT_MAPPED = new DebugInfo(
-            "", "", "", List.of(), new Miss(Miss.Reason.NOT_MAPPED, "the trace maps no module at the address"), null);
+            "",
+            "",
+            "",
+            List.of(),
+            new Miss(
+                    Miss.Reason.NOT_MAPPED,
+                    "no module was announced there; is the state dump first, and liblttng-ust-dl.so preloaded for plugins?"),
+            null);
 
     private static final Miss UNCHECKED =
             new Miss(Miss.Reason.NO_BINARY, "the module's build id has not come yet, so its file cannot be checked");
     private static final Miss NO_NAME =
             new Miss(Miss.Reason.NO_DEBUG_INFO, "the debug information has no name or line for this address");
+
+    private static final int LARGEST_PART = 1 << 20;
 
     private final boolean fullPaths;
 
@@ -84,16 +93,23 @@ final class Describer {
             return "";
         }
         long start = physical.startAddress();
-        if (Unsigned.less(address.value(), start)) {
-            // The compiler moved this part away, and gave it a symbol.
-            for (SymbolMatch part : module.binary().orElseThrow().symbolsNamed(physical.linkageName() + ".cold")) {
-                start = Unsigned.less(
-                                part.size(), address.value() - part.start().value())
-                        ? start
-                        : part.start().value();
-            }
+        if (start != Frame.NO_ADDRESS && Unsigned.less(address.value(), start)) {
+            start = startOfPart(module.binary().orElseThrow(), address.value(), start);
         }
         return start == Frame.NO_ADDRESS ? name : name + offset(address.value() - start);
+    }
+
+    /** Where the cold part starts that the compiler has put before its function, and that an address is in or ends. */
+    private static long startOfPart(Binary binary, long address, long functionStart) {
+        long start = address;
+        while (address - start < LARGEST_PART) {
+            List<Frame> before = binary.resolve(start - 1).frames();
+            if (before.isEmpty() || before.get(before.size() - 1).startAddress() != functionStart) {
+                return start;
+            }
+            start--;
+        }
+        return functionStart;
     }
 
     private static String offset(long distance) {

@@ -2,6 +2,8 @@ package org.dwarfline.trace;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.dwarfline.Symbolizer;
@@ -62,13 +64,17 @@ public final class Enricher {
     /** An answer that holds for a process until its map changes. */
     private record Remembered(TracedProcess process, long version, long address, Use use, DebugInfo info) {}
 
-    private static final int MOST_REMEMBERED = 1 << 17;
+    private static final int MOST_REMEMBERED = 1 << 16;
+    private static final int MOST_UNPACKED = 256;
 
     private final TracedModules modules;
     private final Describer describer;
     private final boolean ipOnly;
     private final Map<Long, TracedProcess> processes = new HashMap<>();
     private final Set<TracedProcess> withHistory = new HashSet<>();
+    /** Those with no history that are not packed, the longest unused first. */
+    private final Set<TracedProcess> unpacked = new LinkedHashSet<>();
+
     private final Map<Long, Remembered> remembered = new HashMap<>();
 
     private Enricher(Builder builder) {
@@ -104,6 +110,7 @@ public final class Enricher {
             TracedProcess process = processes.computeIfAbsent(event.vpid(), first -> new TracedProcess(modules));
             process.observe(event);
             withHistory.add(process);
+            unpacked.remove(process);
         }
     }
 
@@ -141,8 +148,23 @@ public final class Enricher {
 
     /** Frees what only earlier times need, so that a long trace takes no more memory than a short one. */
     public synchronized void forgetBefore(long time) {
-        withHistory.forEach(process -> process.space.forgetBefore(time));
-        withHistory.removeIf(process -> process.lastChange() <= time);
+        for (TracedProcess process : List.copyOf(withHistory)) {
+            process.space().forgetBefore(time);
+            if (process.lastChange() <= time) {
+                withHistory.remove(process);
+                noteUnpacked(process);
+            }
+        }
+    }
+
+    private void noteUnpacked(TracedProcess process) {
+        unpacked.remove(process);
+        unpacked.add(process);
+        if (unpacked.size() > MOST_UNPACKED) {
+            TracedProcess idle = unpacked.iterator().next();
+            unpacked.remove(idle);
+            idle.pack();
+        }
     }
 
     private @Nullable DebugInfo lookUpField(@Nullable TracedProcess process, TraceEvent event, String field, Use use) {
@@ -167,7 +189,10 @@ public final class Enricher {
             return known.info();
         }
         RuntimeAddress runtime = new RuntimeAddress(address, use.kind);
-        Mapping mapping = process.space.mappingAt(runtime, time).orElse(null);
+        if (!withHistory.contains(process)) {
+            noteUnpacked(process);
+        }
+        Mapping mapping = process.space().mappingAt(runtime, time).orElse(null);
         if (mapping == null) {
             return Describer.NOT_MAPPED;
         }

@@ -18,7 +18,7 @@ final class TracedModules {
 
     NativeModule toNative(TracedModule module) {
         NativeModule known = natives.computeIfAbsent(module, first -> first.toNative(symbolizer));
-        descriptions.put(known, module);
+        descriptions.putIfAbsent(known, module);
         return known;
     }
 

@@ -1,12 +1,15 @@
 package org.dwarfline.trace;
 
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.DebugLink;
 import org.dwarfline.process.AddressSpace;
 import org.dwarfline.process.Mapping;
+import org.dwarfline.process.NativeModule;
 import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
@@ -15,15 +18,37 @@ final class TracedProcess {
     /** A module that is mapped now, and when it was last announced. */
     private record Load(TracedModule module, AddressRange range, long time) {}
 
-    final AddressSpace space = new AddressSpace();
-
     private final TracedModules modules;
     private final NavigableMap<Long, Load> loads = new TreeMap<>(Long::compareUnsigned);
+    private @Nullable AddressSpace space = new AddressSpace();
+    /** The loads of a process that is packed away. */
+    private List<Load> packed = List.of();
+    /** When the state dump began that is going on, or {@link AddressSpace#LATEST}. */
+    private long dumpStart = AddressSpace.LATEST;
+
     private long version;
     private long lastChange = Long.MIN_VALUE;
 
     TracedProcess(TracedModules modules) {
         this.modules = modules;
+    }
+
+    AddressSpace space() {
+        if (space == null) {
+            space = new AddressSpace();
+            packed.forEach(this::map);
+            packed = List.of();
+        }
+        return Objects.requireNonNull(space);
+    }
+
+    /** Drops its history, and shrinks until it is next used. The trace never says that a process has ended. */
+    void pack() {
+        if (space != null) {
+            packed = List.copyOf(loads.values());
+            loads.clear();
+            space = null;
+        }
     }
 
     /** From this time on, nothing is known to change. */
@@ -38,12 +63,17 @@ final class TracedProcess {
 
     /** dlclose changes nothing, since it also comes when only a count drops. */
     void observe(TraceEvent event) {
+        AddressSpace map = space();
         switch (event.name().substring(event.name().indexOf(':') + 1)) {
             case "start" -> {
                 loads.clear();
-                space.unmapAll(event.time());
+                map.unmapAll(event.time());
+                dumpStart = event.time();
             }
-            case "bin_info", "load", "dlopen", "dlmopen" -> announce(event);
+            case "end" -> dumpStart = AddressSpace.LATEST;
+            // Other threads go on during a state dump, in modules that it has yet to list.
+            case "bin_info" -> announce(event, Math.min(dumpStart, event.time()));
+            case "load", "dlopen", "dlmopen" -> announce(event, event.time());
             case "unload" -> unload(loads.get(event.number("baddr", 0)), event.time());
             case "build_id", "debug_link" -> complete(event);
             default -> {
@@ -54,7 +84,7 @@ final class TracedProcess {
         version++;
     }
 
-    private void announce(TraceEvent event) {
+    private void announce(TraceEvent event, long time) {
         TracedModule module = TracedModule.of(event);
         AddressRange range = AddressRange.ofSize(event.number("baddr", 0), module.size());
         // The vDSO comes with no size.
@@ -66,7 +96,7 @@ final class TracedProcess {
         if (known != null
                 && known.module().path().equals(module.path())
                 && known.range().equals(range)) {
-            loads.put(range.start(), new Load(known.module(), range, event.time()));
+            loads.put(range.start(), new Load(known.module(), range, time));
             return;
         }
         // Whatever it overlaps was unloaded, even if the trace does not say so.
@@ -74,15 +104,15 @@ final class TracedProcess {
                 below != null
                         && Unsigned.less(range.start(), below.getValue().range().end());
                 below = loads.lowerEntry(range.end())) {
-            unload(below.getValue(), event.time());
+            unload(below.getValue(), time);
         }
-        map(new Load(module, range, event.time()));
+        map(new Load(module, range, time));
     }
 
     private void unload(@Nullable Load load, long time) {
         if (load != null) {
             loads.remove(load.range().start());
-            space.unmap(time, load.range());
+            space().unmap(time, load.range());
         }
     }
 
@@ -104,7 +134,8 @@ final class TracedProcess {
     }
 
     private void map(Load load) {
-        loads.put(load.range().start(), load);
-        space.map(load.time(), Mapping.ofImage(modules.toNative(load.module()), load.range()));
+        NativeModule shared = modules.toNative(load.module());
+        loads.put(load.range().start(), new Load(modules.describe(shared), load.range(), load.time()));
+        space().map(load.time(), Mapping.ofImage(shared, load.range()));
     }
 }

@@ -17,7 +17,13 @@ public final class Report {
     public static void main(String[] names) throws IOException, RunnerException {
         Locale.setDefault(Locale.ROOT);
         for (Part part : List.of(
-                new LookUps(), new Packagings(), new Indexes(), new Queries(), new Backtraces(), new Traces())) {
+                new LookUps(),
+                new Packagings(),
+                new Indexes(),
+                new Queries(),
+                new Backtraces(),
+                new Traces(),
+                new Batches())) {
             String name = part.getClass().getSimpleName().toLowerCase(Locale.ROOT);
             if (names.length == 0 || List.of(names).contains(name)) {
                 part.measure();

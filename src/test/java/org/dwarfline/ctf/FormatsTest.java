@@ -10,6 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -191,6 +192,33 @@ class FormatsTest {
                         Map.of("/timestamp", "5256000000", "/name", "one"),
                         Map.of("/timestamp", "5258000000", "/name", "two"));
         assertThat(result.err()).contains("discarded 3 events");
+    }
+
+    @Test
+    void onlyRepeatedPacketsAreSkippedAndDamageCostsOnlyItsOwn() throws IOException {
+        String metadata = """
+                typealias integer { size = 8; } := byte;
+                trace { byte_order = be; packet.header := struct { integer { size = 32; } magic; byte stream_instance_id; }; };
+                stream { packet.context := struct { byte timestamp_begin; byte packet_size; }; };
+                event { name = e; fields := struct { byte x; }; };
+                """;
+        IntFunction<String> packet = x -> "c1fc1fc100%02x40%02x".formatted(x, x);
+        Path trace = write(
+                metadata,
+                HexFormat.of()
+                        .parseHex(packet.apply(1)
+                                + packet.apply(2).replace("c1fc", "0000")
+                                + packet.apply(3)
+                                + packet.apply(5)));
+        Files.write(trace.resolve("later"), HexFormat.of().parseHex(packet.apply(3) + packet.apply(4)));
+        Files.createSymbolicLink(trace.resolve("loop"), Path.of("."));
+        Tools.Result result = Commands.run("", "trace --format jsonl", trace);
+        assertThat(Json.lines(result.out()))
+                .extracting(event -> event.get("/fields/x"))
+                .containsExactlyInAnyOrder("1", "3", "4", "5");
+        assertThat(result.err())
+                .contains("at offset 8", "the rest of the packet")
+                .hasLineCount(1);
     }
 
     static Stream<Arguments> badMetadata() {

@@ -64,6 +64,20 @@ class EnricherTest {
     }
 
     @Test
+    void idleProcessesKeepTheirModules() {
+        try (Symbolizer symbolizer = Symbolizer.create()) {
+            Enricher enricher = Enricher.create(symbolizer);
+            load(enricher, 10, buildId);
+            for (int other = 100; other < 1000; other++) {
+                enricher.feed(new TraceEvent("lttng_ust_statedump:start", other, other, 0, Map.of()));
+                enricher.forgetBefore(other);
+            }
+            assertThat(enricher.describe(7, RuntimeAddress.exact(ip), 1000).src())
+                    .isEqualTo("demo.c:2");
+        }
+    }
+
+    @Test
     void pureJavaGivesNoLineThatMayBeTheWrappers() {
         try (Symbolizer symbolizer = Symbolizer.builder().pureJava().build()) {
             Enricher enricher = Enricher.create(symbolizer);

@@ -27,8 +27,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Traces that the real LTTng records. Each demo:here event carries its own function, file and line. */
 class RecordedTracesTest {
     private static final Path OUT = Path.of("target/fixtures/lttng").toAbsolutePath();
-    private static final List<String> DEMOS =
-            List.of("gcc", "clang", "clang4", "O0", "nofork", "based", "nopie", "cyg", "linked", "perpid", "rotated");
+    private static final List<String> DEMOS = List.of(
+            "gcc",
+            "clang",
+            "clang4",
+            "O0",
+            "nofork",
+            "based",
+            "nopie",
+            "cyg",
+            "linked",
+            "perpid",
+            "rotated",
+            "channels");
     private static final List<String> OTHERS = List.of("files", "bare", "lossy", "snapshots");
     private static final int TRACEPOINTS = 19;
 
