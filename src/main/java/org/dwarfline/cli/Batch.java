@@ -49,7 +49,7 @@ final class Batch {
         }
         session.noteIfPureJava();
         console.report(counts + "; binaries took up to "
-                + (session.symbolizer().memoryUse().peak() >> 20) + " MiB");
+                + ((session.symbolizer().memoryUse().peak() + (1 << 20) - 1) >> 20) + " MiB");
         return counts.isClean();
     }
 
