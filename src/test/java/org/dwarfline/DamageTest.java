@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
-import java.util.Random;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.testing.Fixture;
@@ -15,7 +14,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class DamageTest {
     private final Symbolizer symbolizer = Symbolizer.create();
@@ -73,40 +71,6 @@ class DamageTest {
                     .isThrownBy(() -> each.open("app", ByteBuffer.wrap(image)))
                     .withMessageStartingWith("app: cannot inflate .debug_line");
         }
-    }
-
-    /** Set dwarfline.damage.rounds for a longer run. */
-    @ParameterizedTest
-    @ValueSource(strings = {"g++ -gdwarf-5 -O1", "g++ -gdwarf-3 -O2", "clang++-19 -gdwarf-5 -O2"})
-    void randomDamageGivesAnAnswerOrAnIoException(String compiler) throws IOException {
-        Fixture fixture = Fixture.mixed(compiler);
-        long[] addresses = fixture.functionAddresses();
-        byte[] sound = fixture.bytes();
-        int debugStart = (int) fixture.section(".comment").offset();
-        int rounds = Integer.getInteger("dwarfline.damage.rounds", 300);
-        int opened = 0;
-        for (int seed = 0; seed < rounds; seed++) {
-            Random random = new Random(seed);
-            byte[] image = sound.clone();
-            for (int flips = 1 + random.nextInt(8); flips > 0; flips--) {
-                int at = random.nextInt(20) == 0 ? random.nextInt(256) : random.nextInt(debugStart, image.length);
-                image[at] = (byte) (random.nextBoolean() ? random.nextInt() : random.nextInt(2) - 1);
-            }
-            try (Symbolizer each =
-                    seed % 4 == 0 ? Symbolizer.builder().pureJava().build() : Symbolizer.create()) {
-                Binary binary = each.open("seed " + seed, ByteBuffer.wrap(image));
-                List<Resolution> answers = binary.resolve(addresses);
-                assertThat(binary.variableAt(-1) + " " + binary.addressesOf("shapes.h", 5)
-                                + binary.functionsNamed("twice"))
-                        .isNotEmpty();
-                assertThat(answers.toString()).isNotEmpty();
-                assertThat(answers).allMatch(answer -> !answer.frames().isEmpty() || answer.miss() != null);
-                opened++;
-            } catch (IOException e) {
-                assertThat(e).hasMessageStartingWith("seed " + seed + ": ");
-            }
-        }
-        assertThat(opened).isGreaterThan(rounds / 2);
     }
 
     @Test

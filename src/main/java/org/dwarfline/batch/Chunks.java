@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a job's input, plain or gzipped, in pieces of whole lines. */
 final class Chunks {
-    static final int LONGEST_LINE = 64 << 20;
+    static final int LONGEST_LINE = 16 << 20;
 
     private final InputStream in;
     private byte[] bytes = new byte[0];

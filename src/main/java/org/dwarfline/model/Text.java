@@ -36,25 +36,34 @@ public final class Text {
 
     /** A name that the demangler, if there is one, makes readable on first request. Takes ownership of the array. */
     public static Text name(byte[] utf8, @Nullable UnaryOperator<Text> demangler) {
-        for (byte b : utf8) {
-            if (isControl(b)) {
+        for (int i = 0; i < utf8.length; i++) {
+            // Most bytes are printable ASCII, and a byte past that is negative.
+            if ((utf8[i] < ' ' || utf8[i] == 0x7f) && isControl(utf8, i)) {
                 return new Text(escape(utf8), demangler);
             }
         }
         return new Text(utf8, demangler);
     }
 
-    private static boolean isControl(int b) {
-        return (b & 0xe0) == 0 || b == 0x7f;
+    private static boolean isControl(byte[] utf8, int at) {
+        return (utf8[at] & 0xe0) == 0
+                || utf8[at] == 0x7f
+                || startsWideControl(utf8, at)
+                || (at > 0 && startsWideControl(utf8, at - 1));
+    }
+
+    /** U+0080 to U+009F, which terminals obey too. */
+    private static boolean startsWideControl(byte[] utf8, int at) {
+        return utf8[at] == (byte) 0xc2 && at + 1 < utf8.length && (utf8[at + 1] & 0xe0) == 0x80;
     }
 
     private static byte[] escape(byte[] raw) {
         StringBuilder escaped = new StringBuilder();
-        for (byte b : raw) {
-            if (isControl(b)) {
-                escaped.append("\\x").append(HexFormat.of().toHexDigits(b));
+        for (int i = 0; i < raw.length; i++) {
+            if (isControl(raw, i)) {
+                escaped.append("\\x").append(HexFormat.of().toHexDigits(raw[i]));
             } else {
-                escaped.append((char) (b & 0xff));
+                escaped.append((char) (raw[i] & 0xff));
             }
         }
         return escaped.toString().getBytes(StandardCharsets.ISO_8859_1);

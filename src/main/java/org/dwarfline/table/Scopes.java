@@ -47,6 +47,13 @@ final class Scopes {
     private static final int LOW_PC = 5;
     private static final int FIELDS = 5;
 
+    /** Every answer is as long as its scope is deep. */
+    private static final int DEEPEST = 4096;
+    /** Each range of a call is held against each of its function, so a small unit could otherwise take for ever. */
+    private static final long MOST_RANGE_PAIRS = 1 << 27;
+    /** Of the pieces that ranges are cut into, beyond one each. A sound function's ranges do not overlap, and cut few. */
+    private static final int MOST_EXTRA_PIECES = 1 << 20;
+
     private final LiveCode live;
     private final RangePainter painter = new RangePainter();
     private final IntList fields = new IntList();
@@ -58,11 +65,16 @@ final class Scopes {
     /** For each function the index past its last word, then the start and end of each live range. */
     private final LongList functionRanges = new LongList();
 
+    private long rangePairs;
+    private long extraPieces;
+
     Scopes(LiveCode live) {
         this.live = live;
     }
 
     void clear() {
+        rangePairs = 0;
+        extraPieces = 0;
         painter.clear();
         fields.truncate(0);
         declarations.truncate(0);
@@ -77,6 +89,12 @@ final class Scopes {
                 entries.handle().flatten(entries.root(), detail == Detail.ALL_FUNCTIONS ? EVERYWHERE : USUAL_PLACES);
         while (entry.next()) {
             visit(entry, discarded);
+            if (open.size() > 3 * DEEPEST) {
+                throw new FormatException("inlined calls are nested past the limit of " + DEEPEST);
+            }
+            if (isOverwhelmed()) {
+                throw new FormatException("the functions have too many address ranges");
+            }
         }
         return painter.finish();
     }
@@ -130,7 +148,7 @@ final class Scopes {
     private int addInlinedCall(Records entry, int caller, int function) {
         long declaration = entry.value(ABSTRACT_ORIGIN, ValueKind.REFERENCE, entry.id());
         int scope = add(entry, caller, declaration, entry.value(LOW_PC, ValueKind.ADDRESS, Frame.NO_ADDRESS));
-        for (int i = 0; i < entry.rangeCount(); i++) {
+        for (int i = 0; i < entry.rangeCount() && !isOverwhelmed(); i++) {
             paintWithin(function, entry.rangeStart(i), entry.rangeEnd(i), scope);
         }
         return scope;
@@ -151,10 +169,20 @@ final class Scopes {
     /** A call's ranges in a discarded part of its function are offsets from 0, which may land on other code. */
     private void paintWithin(int function, long start, long end, int scope) {
         int limit = (int) functionRanges.get(function);
+        rangePairs += (limit - function) >> 1;
+        extraPieces--;
         for (int i = function + 1; i < limit; i += 2) {
-            painter.paint(
-                    Unsigned.max(start, functionRanges.get(i)), Unsigned.min(end, functionRanges.get(i + 1)), scope);
+            long from = Unsigned.max(start, functionRanges.get(i));
+            long to = Unsigned.min(end, functionRanges.get(i + 1));
+            if (Unsigned.less(from, to)) {
+                painter.paint(from, to, scope);
+                extraPieces++;
+            }
         }
+    }
+
+    private boolean isOverwhelmed() {
+        return rangePairs > MOST_RANGE_PAIRS || extraPieces > MOST_EXTRA_PIECES;
     }
 
     int size() {
