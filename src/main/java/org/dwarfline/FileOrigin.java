@@ -1,17 +1,44 @@
 package org.dwarfline;
 
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import org.dwarfline.bytes.FileIdentity;
 import org.dwarfline.object.Outline;
 import org.dwarfline.table.Answers;
 
-/** The version of a file that a binary was opened from. */
-record FileOrigin(Opener opener, Path path, FileIdentity identity, Outline outline) implements Residence.Origin {
+/** The versions of the files that a binary was read from. */
+final class FileOrigin implements Residence.Origin {
+    private final Opener opener;
+    private final Path path;
+    private final Outline outline;
+    private final Map<Path, FileIdentity> versions = new HashMap<>();
+
+    FileOrigin(Opener opener, Path path, FileIdentity identity, Answers opened) {
+        this.opener = opener;
+        this.path = path;
+        outline = opened.outline();
+        for (String source : opened.sources()) {
+            try {
+                versions.put(Path.of(source), FileIdentity.of(Path.of(source)));
+            } catch (IOException | InvalidPathException e) {
+                // A URL, whose file in the cache is listed too.
+            }
+        }
+        versions.put(path, identity);
+    }
+
     @Override
     public boolean isIntact() {
         try {
-            return identity.equals(FileIdentity.of(path));
+            for (Map.Entry<Path, FileIdentity> version : versions.entrySet()) {
+                if (!version.getValue().equals(FileIdentity.of(version.getKey()))) {
+                    return false;
+                }
+            }
+            return true;
         } catch (IOException e) {
             return false;
         }

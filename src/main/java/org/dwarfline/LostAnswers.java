@@ -46,6 +46,11 @@ record LostAnswers(Outline outline, String cause) implements Answers {
     }
 
     @Override
+    public List<String> sources() {
+        return List.of();
+    }
+
+    @Override
     public long footprint() {
         return cause.length();
     }

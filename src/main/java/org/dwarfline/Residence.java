@@ -2,6 +2,7 @@ package org.dwarfline;
 
 import java.io.IOException;
 import java.util.Objects;
+import org.dwarfline.bytes.FileSource;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.object.Outline;
 import org.dwarfline.table.Answers;
@@ -58,7 +59,7 @@ final class Residence {
     Resolution resolve(long address) {
         Answers current = answers;
         try {
-            if (current != null) {
+            if (current != null && !(current instanceof LostAnswers)) {
                 Resolution resolution = current.resolve(address);
                 noteUse(current);
                 return resolution;
@@ -88,13 +89,14 @@ final class Residence {
 
     private Answers present() {
         Answers current = answers;
-        if (current != null) {
+        if (current != null && !(current instanceof LostAnswers)) {
             return current;
         }
         synchronized (reading) {
             requireOpen();
             current = answers;
-            return current != null ? current : readAgain();
+            // A shared folder may have failed only for a moment.
+            return current == null || (current instanceof LostAnswers && canReload()) ? readAgain() : current;
         }
     }
 
@@ -104,7 +106,9 @@ final class Residence {
             fresh = Objects.requireNonNull(origin).read();
         } catch (IOException e) {
             fresh = new LostAnswers(
-                    outline, name + " was evicted from memory, and cannot be read again: " + e.getMessage());
+                    outline,
+                    name + " was evicted from memory, and cannot be read again: "
+                            + FileSource.failure(name, e).getReason());
         }
         budget.noteLoad();
         synchronized (this) {

@@ -243,10 +243,7 @@ public final class Symbolizer implements AutoCloseable {
                 if (binary == null || binary.isClosed() || !identity.equals(slot.identity)) {
                     Answers answers = opener.open(path, architecture);
                     binary = track(new Binary(
-                            path.toString(),
-                            answers,
-                            new FileOrigin(opener, path, identity, answers.outline()),
-                            budget));
+                            path.toString(), answers, new FileOrigin(opener, path, identity, answers), budget));
                     slot.identity = identity;
                     slot.binary = new SoftReference<>(binary);
                 }

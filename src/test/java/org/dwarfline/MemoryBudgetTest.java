@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.testing.Fixture;
+import org.dwarfline.testing.Tools;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -55,6 +56,25 @@ class MemoryBudgetTest {
             }
             assertThat(evicted.resolve(address).miss().detail()).contains("evicted", "another build");
             assertThat(kept.resolve(address).frames()).hasSize(3);
+        }
+    }
+
+    @Test
+    void aBinaryOutlastsItsDebugFileAndABriefLossOfItsOwn(@TempDir Path folder) throws IOException {
+        Path stripped = folder.resolve("stripped");
+        Path debug = Files.copy(Fixture.demo().path(), folder.resolve("debug"));
+        Tools.run("objcopy -g --add-gnu-debuglink", debug, debug, stripped);
+        long address = Fixture.demo().symbol("restart").start();
+        try (Symbolizer symbolizer = Symbolizer.builder().memoryBudget(0).build()) {
+            Binary binary = symbolizer.open(stripped);
+            symbolizer.open(fixtures.get(0).path());
+            Files.move(stripped, folder.resolve("away"));
+            assertThat(binary.resolve(address).miss().detail()).contains("No such file");
+            Files.move(folder.resolve("away"), stripped);
+            assertThat(binary.resolve(address).frames()).hasSize(3);
+            Files.delete(debug);
+            symbolizer.open(fixtures.get(1).path());
+            assertThat(binary.resolve(address).frames()).hasSize(3);
         }
     }
 

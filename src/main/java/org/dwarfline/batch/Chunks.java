@@ -1,11 +1,11 @@
 package org.dwarfline.batch;
 
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 import java.util.zip.GZIPInputStream;
 import org.dwarfline.support.IntList;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a job's input, plain or gzipped, in pieces of whole lines. */
 final class Chunks {
     static final int LONGEST_LINE = 16 << 20;
+
+    private static final int PATIENCE_MILLIS = 50;
 
     private final InputStream in;
     private byte[] bytes = new byte[0];
@@ -29,25 +31,15 @@ final class Chunks {
             peeked.unread(first);
         }
         // No JSON starts with this byte.
-        in = first == (GZIPInputStream.GZIP_MAGIC & 0xff) ? new GZIPInputStream(alwaysReady(peeked), 1 << 16) : peeked;
+        in = first == (GZIPInputStream.GZIP_MAGIC & 0xff) ? new WholeGzip(peeked) : peeked;
         starts.add(0);
-    }
-
-    /** The JDK ends a stream of several gzip members early if the next has not arrived yet. */
-    private static InputStream alwaysReady(InputStream in) {
-        return new FilterInputStream(in) {
-            @Override
-            public int available() {
-                return 1;
-            }
-        };
     }
 
     /**
      * Reads the next piece, of about so many bytes. Returns false at the end. A failure is thrown only after the lines
      * before it have been returned.
      *
-     * @param isPatient whether to wait for all of them, and not just for one line
+     * @param isPatient whether to wait a moment for more, when the input pauses
      */
     boolean next(int size, boolean isPatient) throws IOException {
         int taken = start(lineCount());
@@ -55,13 +47,20 @@ final class Chunks {
         filled -= taken;
         System.arraycopy(bytes, taken, bytes, 0, filled);
         starts.truncate(1);
-        while (!hasEnded && (lineCount() == 0 || (filled < size && (isPatient || in.available() > 0)))) {
+        while (!hasEnded && (lineCount() == 0 || (filled < size && isReady(isPatient)))) {
             read(size);
         }
         if (lineCount() == 0 && failure != null) {
             throw new IOException("after line " + linesBefore + ": " + failure.getMessage(), failure);
         }
         return lineCount() > 0;
+    }
+
+    private boolean isReady(boolean isPatient) throws IOException {
+        for (int waited = 0; isPatient && waited < PATIENCE_MILLIS && in.available() == 0; waited++) {
+            LockSupport.parkNanos(1_000_000);
+        }
+        return in.available() > 0;
     }
 
     private void read(int size) {

@@ -114,7 +114,7 @@ public final class Job {
         named.forEach(module -> module.lastTurn = ++turns);
         Parallel.forEach(named.size(), i -> named.get(i).answerWaiting());
         for (JobModule module : named) {
-            Miss failure = module.failure();
+            Miss failure = module.failure;
             if (failure != null && !module.isReported) {
                 module.isReported = true;
                 counts.badModules++;

@@ -3,6 +3,7 @@ package org.dwarfline.batch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.dwarfline.Binary;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class JobModule {
     final NativeModule code;
     final List<Request> waiting = new ArrayList<>();
+
+    /** Why it could not be opened, or read again after an eviction. */
+    @Nullable
+    Miss failure;
 
     boolean isReported;
     /** When it was last worked on, in any unit. */
@@ -31,14 +36,6 @@ final class JobModule {
         return count;
     }
 
-    /** Why it cannot be opened; null if it can. */
-    @Nullable
-    Miss failure() {
-        return code.binary().isPresent()
-                ? null
-                : code.resolve(binary -> Address.of(0), AddressKind.EXACT).miss();
-    }
-
     void answerWaiting() {
         long[] addresses = new long[addressCount()];
         int at = 0;
@@ -46,10 +43,15 @@ final class JobModule {
             System.arraycopy(request.addresses, 0, addresses, at, request.addresses.length);
             at += request.addresses.length;
         }
-        Miss failure = failure();
-        List<Resolution> answers = failure != null
-                ? Collections.nCopies(addresses.length, Resolution.missed(failure))
-                : code.binary().orElseThrow().resolve(addresses);
+        Binary binary = code.binary().orElse(null);
+        Miss unopened = binary != null
+                ? null
+                : code.resolve(open -> Address.of(0), AddressKind.EXACT).miss();
+        List<Resolution> answers = binary != null
+                ? binary.resolve(addresses)
+                : Collections.nCopies(addresses.length, new Resolution(List.of(), unopened));
+        Miss first = answers.isEmpty() ? null : answers.get(0).miss();
+        failure = first != null && first.reason() == Miss.Reason.NO_BINARY ? first : unopened;
         at = 0;
         for (Request request : waiting) {
             request.results = new Resolution[request.addresses.length];

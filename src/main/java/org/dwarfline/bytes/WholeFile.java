@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Writes a file so that readers see the old one or all of the new one, whatever happens meanwhile. */
@@ -16,17 +17,23 @@ public final class WholeFile {
         void writeTo(OutputStream out) throws IOException;
     }
 
+    private static final int MOST_LINKS = 40;
+
     private WholeFile() {}
 
-    /** A device or a pipe is just written to. */
+    /** A device, a pipe or an open descriptor such as /dev/stdout is just written to. */
     public static void write(Path path, Content content) throws IOException {
-        if (Files.exists(path) && !Files.isRegularFile(path)) {
-            try (OutputStream out = Files.newOutputStream(path)) {
+        Path target = path.toAbsolutePath();
+        for (int links = 0; links < MOST_LINKS && Files.isSymbolicLink(target) && !isDescriptor(target); links++) {
+            target = target.resolveSibling(Files.readSymbolicLink(target));
+        }
+        if (isDescriptor(target) || (Files.exists(target) && !Files.isRegularFile(target))) {
+            try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
                 content.writeTo(out);
             }
             return;
         }
-        Path target = Files.exists(path) ? path.toRealPath() : path;
+
         Path partial = target.resolveSibling(
                 ".dwarfline-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
         try {
@@ -51,6 +58,10 @@ public final class WholeFile {
             setHook(cleanup, false);
             Files.deleteIfExists(partial);
         }
+    }
+
+    private static boolean isDescriptor(Path path) {
+        return path.startsWith("/proc") || path.startsWith("/dev/fd");
     }
 
     private static void setHook(Thread hook, boolean isWanted) {

@@ -32,6 +32,9 @@ final class Batch {
         }
         Session session = new Session(flags, console);
         String output = flags.getOptionValue("output", Console.STANDARD_INPUT);
+        if (output.endsWith("/")) {
+            throw new UsageException("-o takes a file, and " + output + " is a folder");
+        }
         Progress progress = new Progress(console);
         Counts counts = new Counts();
         try (InputStream in = console.open(

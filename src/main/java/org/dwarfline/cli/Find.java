@@ -1,6 +1,9 @@
 package org.dwarfline.cli;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,10 +16,11 @@ import org.dwarfline.model.FunctionMatch;
 import org.dwarfline.model.LineMatch;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
+import org.dwarfline.support.Relay;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the addresses of source lines and of functions. */
-final class Find {
+final class Find implements Relay.Runner {
     private static final String HELP = """
             Usage: dwarfline find -e FILE [OPTIONS] [SOURCE:LINE | NAME]...
             Prints one line for each address. Queries come from the arguments, or else from standard input.
@@ -30,13 +34,19 @@ final class Find {
     /** Compilers and editors add a column. */
     private static final Pattern SOURCE_LINE = Pattern.compile("(.*?[^:]):([0-9]{1,9})(:[0-9]+)?:?");
 
-    private static final int WRITE_SIZE = 1 << 16;
+    /** Few, since one name may have megabytes of inlined calls. */
+    private static final int BATCH = 16;
 
     private final Binary binary;
     private final Console console;
     private final Output out = new Output();
 
-    private Find(Binary binary, Console console) {
+    private final LineReader input;
+    private final List<String> queries = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+
+    private Find(Binary binary, Console console, LineReader input) {
+        this.input = input;
         this.binary = binary;
         this.console = console;
     }
@@ -52,19 +62,37 @@ final class Find {
         if (!flags.hasOption("exe")) {
             throw new UsageException("name the binary with -e");
         }
-        Find find = new Find(
-                new Session(flags, console).open(flags.getOptionValue("exe"), flags.getOptionValue("arch")), console);
-        for (String query : flags.getArgList()) {
-            find.answer(query.strip());
+        Binary binary = new Session(flags, console).open(flags.getOptionValue("exe"), flags.getOptionValue("arch"));
+        byte[] arguments = String.join("\n", flags.getArgList()).getBytes(StandardCharsets.UTF_8);
+        LineReader input =
+                new LineReader(flags.getArgList().isEmpty() ? console.in() : new ByteArrayInputStream(arguments));
+        Relay.run(() -> new Find(binary, console, input));
+    }
+
+    /** Takes the queries that are waiting, and waits only for the first. */
+    @Override
+    public boolean read() throws IOException {
+        queries.clear();
+        for (Line line = input.next(true); line != null; line = queries.size() < BATCH ? input.next(false) : null) {
+            queries.add(line.takeRest());
         }
-        LineReader input = new LineReader(console.in());
-        for (Line line = flags.getArgList().isEmpty() ? input.next(true) : null;
-                line != null;
-                line = input.next(true)) {
-            if (!line.isAtEnd()) {
-                find.answer(line.takeRest());
+        return !queries.isEmpty();
+    }
+
+    @Override
+    public void work() throws IOException {
+        for (String query : queries) {
+            if (!query.isEmpty()) {
+                answer(query);
             }
         }
+    }
+
+    @Override
+    public void write() throws IOException {
+        notes.forEach(console::report);
+        notes.clear();
+        out.drainTo(console.out());
     }
 
     private void answer(String query) throws IOException {
@@ -74,7 +102,6 @@ final class Find {
         } else {
             answerName(query);
         }
-        out.drainTo(console.out());
     }
 
     private void answerLine(String file, int line) throws IOException {
@@ -82,13 +109,13 @@ final class Find {
         if (match.copies().isEmpty()) {
             reportNothing(file + ":" + line + ": no code at or after this line");
         } else if (match.line() != line) {
-            console.report(file + ":" + line + " has no code; moved to line " + match.line());
+            notes.add(file + ":" + line + " has no code; moved to line " + match.line());
         }
         for (LineMatch.Copy copy : match.copies()) {
             writeAddress(copy.address());
             writePlace(copy.path(), match.line());
             writeHolder(" in ", copy.address());
-            endLine();
+            out.write('\n');
         }
     }
 
@@ -105,15 +132,14 @@ final class Find {
                     if (instance.inlined()) {
                         writeHolder(", inlined in ", instance.pieces().get(i).start());
                     }
-                    endLine();
+                    out.write('\n');
                 }
             }
         }
     }
 
     private void reportNothing(String message) {
-        console.report(
-                message + (binary.hasDebugInformation() ? "" : "; see 'dwarfline info', since there is no DWARF"));
+        notes.add(message + (binary.hasDebugInformation() ? "" : "; see 'dwarfline info', since there is no DWARF"));
     }
 
     private void writePiece(Subprogram function, FunctionMatch.Piece piece) {
@@ -153,12 +179,5 @@ final class Find {
 
     private void writeName(@Nullable Text name) {
         out.text(name == null ? Text.of("??") : name.demangled());
-    }
-
-    private void endLine() throws IOException {
-        out.write('\n');
-        if (out.size() >= WRITE_SIZE) {
-            out.drainTo(console.out());
-        }
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import org.dwarfline.bytes.ByteWriter;
 import org.dwarfline.model.Frame;
-import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Subprogram;
@@ -91,10 +90,21 @@ final class BlockEncoder {
 
     /** An answer equal to the one before adds nothing. */
     void add(long newAddress, Resolution answer, boolean isLineRow) {
-        int newScope = scopeOf(answer.frames());
-        SourceLocation at = answer.location();
-        Miss miss = answer.miss();
-        boolean hasNewNote = note == null || note.miss() != miss || note.isLineRow() != isLineRow;
+        boolean isAsNoted = note != null && note.miss() == answer.miss() && note.isLineRow() == isLineRow;
+        addRow(
+                newAddress,
+                scopeOf(answer.frames()),
+                answer.location(),
+                isAsNoted ? null : new Note(answer.miss(), isLineRow));
+    }
+
+    /** Adds an answer that differs from the last only in its innermost location. */
+    void move(long newAddress, SourceLocation at) {
+        addRow(newAddress, scope, at, null);
+    }
+
+    private void addRow(long newAddress, int newScope, @Nullable SourceLocation at, @Nullable Note newNote) {
+        boolean hasNewNote = newNote != null;
         if (!hasNewNote && newScope == scope && isSame(at, location)) {
             return;
         }
@@ -115,9 +125,9 @@ final class BlockEncoder {
         if (newScope != scope) {
             rows.uleb(newScope + 1L);
         }
-        if (hasNewNote) {
-            note = new Note(miss, isLineRow);
-            rows.uleb(notes.numberOf(note));
+        if (newNote != null) {
+            note = newNote;
+            rows.uleb(notes.numberOf(newNote));
         }
         if (at != null) {
             rows.sleb(at.line() - line).uleb(Integer.toUnsignedLong(at.column()));

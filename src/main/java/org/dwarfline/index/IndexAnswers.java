@@ -121,6 +121,11 @@ public final class IndexAnswers implements Answers {
         return index.footprint() + (resolver == null ? 0 : resolver.footprint());
     }
 
+    @Override
+    public List<String> sources() {
+        return List.of(index.name());
+    }
+
     /** The DWARF, if the index is not to be trusted alone and the DWARF is at hand. */
     private @Nullable Resolver second() {
         if (index.isComplete() && damage == null) {

@@ -14,8 +14,6 @@ import org.dwarfline.bytes.ByteWriter;
 import org.dwarfline.index.BlockEncoder.Encoded;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Miss;
-import org.dwarfline.model.Resolution;
-import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
 import org.dwarfline.object.Section;
@@ -67,7 +65,7 @@ public final class IndexWriter {
                 resolver.symbolsByName();
                 resolver.variables();
             }
-            encode(cuts[share], cuts[share + 1], shares.get(share));
+            shares.set(share, ShareEncoder.encode(resolver, cuts[share], cuts[share + 1]));
             progress.accept(0.5 + 0.5 * finished.incrementAndGet() / shares.size());
         });
         for (List<Encoded> share : shares) {
@@ -95,22 +93,6 @@ public final class IndexWriter {
         }
         cuts.add(0);
         return cuts.toArray();
-    }
-
-    private void encode(long start, long end, List<Encoded> share) {
-        BlockEncoder block = new BlockEncoder(start);
-        long address = start;
-        do {
-            if (block.isFull()) {
-                share.add(block.finish());
-                block = new BlockEncoder(address);
-            }
-            Resolution answer = resolver.resolve(address);
-            SourceLocation location = answer.location();
-            block.add(address, answer, location == null || location.line() != 0 || resolver.locate(address) != null);
-            address = resolver.nextChange(address);
-        } while (Unsigned.less(address - 1, end - 1));
-        share.add(block.finish());
     }
 
     private void addBlock(Encoded block) {

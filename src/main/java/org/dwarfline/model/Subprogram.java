@@ -1,5 +1,6 @@
 package org.dwarfline.model;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,4 +18,20 @@ public record Subprogram(
         int declarationLine) {
     /** A function of which nothing is known. */
     public static final Subprogram UNKNOWN = new Subprogram(null, null, null, 0);
+
+    // A record's own two methods are slow until they are fully compiled, and an index hashes every function.
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Subprogram that
+                && declarationLine == that.declarationLine
+                && Objects.equals(linkageName, that.linkageName)
+                && Objects.equals(plainName, that.plainName)
+                && Objects.equals(declarationFile, that.declarationFile);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * Objects.hashCode(linkageName) + declarationLine;
+    }
 }

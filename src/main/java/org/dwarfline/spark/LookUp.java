@@ -67,8 +67,10 @@ record LookUp(
     }
 
     private static long toLong(@Nullable Object address) {
-        if (address instanceof BigDecimal wide && wide.signum() > 0) {
-            return Long.parseUnsignedLong(wide.toPlainString());
+        if (address instanceof BigDecimal wide) {
+            return wide.signum() < 0
+                    ? Long.parseLong(wide.toPlainString())
+                    : Long.parseUnsignedLong(wide.toPlainString());
         }
         if (address instanceof Integer narrow) {
             return Integer.toUnsignedLong(narrow);

@@ -4,6 +4,7 @@ import static org.apache.spark.sql.functions.col;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -86,7 +87,7 @@ public final class SparkSymbolizer {
      */
     public Dataset<Row> withFrames(Dataset<?> samples, String buildIdColumn, String addressColumn) {
         for (String column : samples.columns()) {
-            if (column.equalsIgnoreCase("frames") || column.equalsIgnoreCase("miss")) {
+            if (List.of("frames", "miss", ANSWER).contains(column.toLowerCase(Locale.ROOT))) {
                 throw new IllegalArgumentException("the table already has a column " + column + "; rename or drop it");
             }
         }

@@ -27,6 +27,9 @@ public interface Answers extends AutoCloseable {
 
     Account account();
 
+    /** The files that it was read from, but for split units. */
+    List<String> sources();
+
     /** An estimate of the bytes that it holds now, on the heap and off it. Cheap, and above 0. */
     long footprint();
 

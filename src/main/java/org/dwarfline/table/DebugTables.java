@@ -122,13 +122,18 @@ final class DebugTables implements AutoCloseable {
                 || rangedByLines.get().isFolded(start);
     }
 
+    /** The next address that another unit may own; 0 if there is none. */
+    long nextOwner(long address) {
+        long next = byRange.nextChange(address);
+        return byRange.unitAt(address) != null
+                ? next
+                : Unsigned.sooner(next, byLines.get().nextChange(address));
+    }
+
     /** The next address where the tables that answer may say something else; 0 if there is none. */
     long nextChange(long address) {
         Unit unit = unitAt(address);
-        long next = byRange.nextChange(address);
-        if (unit == null || !unit.equals(byRange.unitAt(address))) {
-            next = Unsigned.sooner(next, byLines.get().nextChange(address));
-        }
+        long next = nextOwner(address);
         if (unit != null) {
             UnitTable table = table(unit, Detail.ALL_FUNCTIONS);
             Unit other = table.location(table.rowAt(address)) == null ? otherUnitAt(address, unit) : null;

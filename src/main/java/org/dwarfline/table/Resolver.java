@@ -152,6 +152,17 @@ public final class Resolver implements Answers {
         return footprint.get();
     }
 
+    @Override
+    public List<String> sources() {
+        List<String> sources = new ArrayList<>();
+        for (Account.Attempt attempt : account.attempts()) {
+            if (attempt.refusal() == null && attempt.part() != Account.Part.SYMBOLS) {
+                sources.add(attempt.place());
+            }
+        }
+        return sources;
+    }
+
     public boolean hasDwarf() {
         return tables != null;
     }
@@ -182,11 +193,63 @@ public final class Resolver implements Answers {
         return functions.get();
     }
 
-    /** The next address where {@link #resolve} may answer differently; 0 if there is none. */
-    public long nextChange(long address) {
-        long next = Unsigned.sooner(
-                live.code().nextChange(address), symbols.code.get().nextChange(address));
-        return tables == null ? next : Unsigned.sooner(next, tables.nextChange(address));
+    /** Is told of each address where the answer may change, in order. */
+    public interface Changes {
+        /** {@code isLineRow} says whether {@link #locate} has the answer's location too. */
+        void answer(long address, Resolution answer, boolean isLineRow);
+
+        /** Only the innermost location differs from the last answer. Returns false to be given the whole answer instead. */
+        boolean moved(long address, SourceLocation location);
+    }
+
+    /** Goes through the addresses from {@code start} up to {@code end}, where 0 is the end of all. */
+    public void forEachChange(long start, long end, Changes changes) {
+        long address = start;
+        do {
+            long boundary = Unsigned.sooner(
+                    end,
+                    Unsigned.sooner(
+                            live.code().nextChange(address), symbols.code.get().nextChange(address)));
+            long next = tables == null
+                    ? address
+                    : walkRows(tables, address, Unsigned.sooner(boundary, tables.nextOwner(address)), changes);
+            if (next == address) {
+                Resolution answer = resolve(address);
+                SourceLocation location = answer.location();
+                changes.answer(address, answer, location == null || location.line() != 0 || locate(address) != null);
+                next = tables == null ? boundary : Unsigned.sooner(boundary, tables.nextChange(address));
+            }
+            address = next;
+        } while (address != end);
+    }
+
+    /**
+     * The shortcut for nearly all code: while one unit and one symbol hold, and rows have a function and a location, it
+     * steps through them and does not search for each. Returns the first address that it has not told of.
+     */
+    private long walkRows(DebugTables tables, long start, long limit, Changes changes) {
+        Unit unit = tables.unitAt(start);
+        if (unit == null) {
+            return start;
+        }
+        UnitTable table = tables.table(unit, Detail.ALL_FUNCTIONS);
+        long address = start;
+        int scope = UnitTable.NONE;
+        for (int row = table.rowAt(start); table.isInFunction(row) && row + 1 < table.rowCount(); row++) {
+            SourceLocation location = table.location(row);
+            if (location == null) {
+                break;
+            }
+            if (table.scopeOf(row) != scope || !changes.moved(address, location)) {
+                changes.answer(address, fromFunction(unit, table, row, address), true);
+            }
+            scope = table.scopeOf(row);
+            address = Unsigned.sooner(limit, table.rowStart(row + 1));
+            if (address == limit) {
+                break;
+            }
+        }
+        return address;
     }
 
     public void buildAllTables(DoubleConsumer progress) {

@@ -128,6 +128,8 @@ class BatchTest {
         String expected = Commands.run("", "batch", in).out().repeat(2);
         assertThat(Tools.run("zcat", out)).isEqualTo(expected);
 
+        Tools.run("sh -c", "cd \"$0\" && (cat packed; head -c 6 packed) >in", folder);
+        assertThat(Commands.run("", "batch -o", out, in).err()).contains("after line 2000: the gzip stream is damaged");
         Tools.run("truncate -s -20", folder.resolve("packed"));
         Tools.Result cut = Commands.run("", "batch -o", out, folder.resolve("packed"));
         assertThat(cut.err()).contains("the gzip stream is truncated");

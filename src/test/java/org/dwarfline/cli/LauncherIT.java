@@ -54,6 +54,14 @@ class LauncherIT {
     }
 
     @Test
+    void anotherCollectorIsRespectedAndAnOpenOutputIsAppendedTo(@TempDir Path folder) throws IOException {
+        Path log = Files.writeString(folder.resolve("log"), "earlier\n");
+        String command = "echo {} | " + HOME + "/bin/dwarfline batch -o /dev/stdout >>\"$0\"";
+        Tools.attempt(Map.of("DWARFLINE_JAVA_OPTS", "-XX:+UseG1GC"), "", Tools.words("sh -c", command, log));
+        assertThat(Files.readString(log)).startsWith("earlier\n{\"error\":");
+    }
+
+    @Test
     void withoutLibdwItNamesThePackage(@TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve("libdw.so.1"), "not a library");
         Tools.Result result = ask(Map.of("LD_LIBRARY_PATH", folder.toString()), HOME + "/drop-in/addr2line");

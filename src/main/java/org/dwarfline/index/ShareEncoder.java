@@ -1,0 +1,43 @@
+package org.dwarfline.index;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.dwarfline.index.BlockEncoder.Encoded;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.model.SourceLocation;
+import org.dwarfline.table.Resolver;
+
+/** Cuts the answers for a run of addresses into blocks. */
+final class ShareEncoder implements Resolver.Changes {
+    private final List<Encoded> blocks = new ArrayList<>();
+    private BlockEncoder block;
+
+    private ShareEncoder(long start) {
+        block = new BlockEncoder(start);
+    }
+
+    static List<Encoded> encode(Resolver resolver, long start, long end) {
+        ShareEncoder share = new ShareEncoder(start);
+        resolver.forEachChange(start, end, share);
+        share.blocks.add(share.block.finish());
+        return share.blocks;
+    }
+
+    @Override
+    public void answer(long address, Resolution answer, boolean isLineRow) {
+        if (block.isFull()) {
+            blocks.add(block.finish());
+            block = new BlockEncoder(address);
+        }
+        block.add(address, answer, isLineRow);
+    }
+
+    @Override
+    public boolean moved(long address, SourceLocation location) {
+        if (block.isFull()) {
+            return false;
+        }
+        block.move(address, location);
+        return true;
+    }
+}
