@@ -58,34 +58,54 @@ int dwarfline_entry_sibling(dwarfline_dwarf *dwarf, dwarfline_entry *entry) {
     return move(dwarf, entry, dwarf_siblingof, 0);
 }
 
-/*
- * Where an entry of a split unit has its range list; 0 if it has none, and -1 if that is damaged. Left to find the
- * list itself, libdw would start from base address 0, since it does not know the skeleton.
+/* Looks up a DW_FORM_rnglistx index in the unit's table of offsets. Returns false if either leads out of the section.
  */
-static ptrdiff_t split_range_list(const dwarfline_dwarf *dwarf, Dwarf_Die *die) {
-    Dwarf_Attribute attribute;
+static bool find_listed(const dwarfline_dwarf *dwarf, Dwarf_Die *die, uint64_t index, uint64_t *list) {
     Dwarf_Die root;
-    uint64_t value;
+    Dwarf_Attribute attribute;
+    Dwarf_Half version;
     uint8_t offset_size;
-    if (!dwarf_attr(die, DW_AT_ranges, &attribute))
+    if (!dwarf_cu_die(die->cu, &root, &version, NULL, NULL, &offset_size, NULL, NULL) || version < 5)
+        return false;
+    if (id_of(dwarf, die) & DWARFLINE_IN_SUPPLEMENT)
+        dwarf = dwarf->supplement;
+    uint64_t size = dwarf->rnglists.size, table = offset_size == 8 ? 20 : 12;
+    if (!dwarf->is_split &&
+        !(dwarf_attr(&root, DW_AT_rnglists_base, &attribute) && !dwarf_formudata(&attribute, &table)))
+        return false;
+    if (table > size || index >= (size - table) / offset_size)
+        return false;
+    uint64_t offset =
+        read_number(dwarf, (const unsigned char *)dwarf->rnglists.data + table + index * offset_size, offset_size);
+    *list = table + offset;
+    return offset < size - table;
+}
+
+/*
+ * Where to start libdw on an entry's range list: 0 to let it find the list, and -1 if that is damaged. It would follow
+ * a wild offset in the table; and in a split unit it would start from base address 0, not knowing the skeleton.
+ */
+static ptrdiff_t range_list_start(const dwarfline_dwarf *dwarf, Dwarf_Die *die, Dwarf_Attribute *attribute) {
+    uint64_t value;
+    if (!dwarf->is_split && attribute->form != DW_FORM_rnglistx)
         return 0;
-    if (dwarf_formudata(&attribute, &value) || !dwarf_diecu(die, &root, NULL, &offset_size))
+    if (dwarf_formudata(attribute, &value))
         return -1;
     uint64_t list = dwarf->ranges_base + value;
-    if (attribute.form == DW_FORM_rnglistx) {
-        uint64_t header = offset_size == 8 ? 20 : 12;
-        if (dwarf->rnglists.size < header || value >= (dwarf->rnglists.size - header) / offset_size)
-            return -1;
-        const unsigned char *offsets = (const unsigned char *)dwarf->rnglists.data + header;
-        list = header + read_number(dwarf, offsets + value * offset_size, offset_size);
-    }
-    return list > 1 && list < PTRDIFF_MAX ? (ptrdiff_t)list : -1;
+    if (attribute->form == DW_FORM_rnglistx && !find_listed(dwarf, die, value, &list))
+        return -1;
+    return !dwarf->is_split ? 0 : list > 1 && list < PTRDIFF_MAX ? (ptrdiff_t)list : -1;
 }
 
 int append_ranges(dwarfline_dwarf *dwarf, Dwarf_Die *die) {
     Dwarf_Addr base = dwarf->base_address, start, end;
-    ptrdiff_t position = dwarf->is_split ? split_range_list(dwarf, die) : 0;
-    if (position < 0)
+    Dwarf_Attribute attribute;
+    bool has_list = dwarf_attr(die, DW_AT_ranges, &attribute);
+    /* For an entry with neither, libdw may borrow another entry's list, which has not been checked. */
+    if (!has_list && dwarf_highpc(die, &end))
+        return DWARFLINE_OK;
+    ptrdiff_t position = has_list ? range_list_start(dwarf, die, &attribute) : 0;
+    if (position < 0 || (!has_list && dwarf_lowpc(die, &start)))
         return fail("the range list of the entry at offset %#llx is damaged", (unsigned long long)id_of(dwarf, die));
     for (;;) {
         ptrdiff_t next = dwarf_ranges(die, position, &base, &start, &end);

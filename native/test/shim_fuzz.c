@@ -1,4 +1,5 @@
-/* libFuzzer's target. An input is sections, each after its 16-bit length; the same bytes are also a name to demangle. */
+/* libFuzzer's target. An input is sections, each after its 16-bit length; the same bytes are also a name to demangle.
+ */
 #include "dwarfline.h"
 
 #include <dwarf.h>

@@ -61,6 +61,16 @@ class DamageTest {
     }
 
     @Test
+    void aWildOffsetOfARangeListIsNotFollowed() throws IOException {
+        Fixture fixture = Fixture.mixed("clang++-19 -gdwarf-5 -gdwarf64 -O2");
+        ByteBuffer image = ByteBuffer.wrap(fixture.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        // The first entry of the table that follows a 64-bit header.
+        image.putLong((int) fixture.section(".debug_rnglists").offset() + 20, 0x9d9d9d9d9d9d9d9dL);
+        assertThat(symbolizer.open("wild", image).resolve(fixture.functionAddresses()))
+                .anyMatch(answer -> answer.miss() != null && answer.miss().reason() == Miss.Reason.DAMAGED_UNIT);
+    }
+
+    @Test
     void aDamagedCompressedSectionIsNamed() throws IOException {
         Fixture fixture = Fixture.mixed("g++ -g -gz -O2");
         byte[] image = fixture.bytes();
