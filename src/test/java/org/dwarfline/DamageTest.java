@@ -64,8 +64,11 @@ class DamageTest {
     void aWildOffsetOfARangeListIsNotFollowed() throws IOException {
         Fixture fixture = Fixture.mixed("clang++-19 -gdwarf-5 -gdwarf64 -O2");
         ByteBuffer image = ByteBuffer.wrap(fixture.bytes()).order(ByteOrder.LITTLE_ENDIAN);
-        // The first entry of the table that follows a 64-bit header.
-        image.putLong((int) fixture.section(".debug_rnglists").offset() + 20, 0x9d9d9d9d9d9d9d9dL);
+        // The table follows a 64-bit header, which ends in its length.
+        int table = (int) fixture.section(".debug_rnglists").offset() + 20;
+        for (int entry = 0; entry < image.getInt(table - 4); entry++) {
+            image.putLong(table + 8 * entry, 0x9d9d9d9d9d9d9d9dL);
+        }
         assertThat(symbolizer.open("wild", image).resolve(fixture.functionAddresses()))
                 .anyMatch(answer -> answer.miss() != null && answer.miss().reason() == Miss.Reason.DAMAGED_UNIT);
     }
