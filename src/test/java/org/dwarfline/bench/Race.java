@@ -31,7 +31,7 @@ record Race(List<Run> ours, List<Run> theirs) {
         return run(ours, ourInput, theirs, theirInput, rounds, PATIENT_SECONDS).orElseThrow();
     }
 
-    private static Optional<Race> run(
+    static Optional<Race> run(
             List<String> ours, Path input, List<String> theirs, Path theirInput, int rounds, int limit)
             throws IOException {
         Race race = new Race(new ArrayList<>(), new ArrayList<>());

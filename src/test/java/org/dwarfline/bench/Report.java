@@ -23,7 +23,8 @@ public final class Report {
                 new Queries(),
                 new Backtraces(),
                 new Traces(),
-                new Batches())) {
+                new Batches(),
+                new Width())) {
             String name = part.getClass().getSimpleName().toLowerCase(Locale.ROOT);
             if (names.length == 0 || List.of(names).contains(name)) {
                 part.measure();
