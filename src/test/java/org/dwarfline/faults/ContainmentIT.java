@@ -111,7 +111,9 @@ class ContainmentIT {
     @Test
     void aRustNameWithCountlessLifetimes() throws IOException {
         String name = "_RNvC1a1bYFGZZZZZZZZZZ_EuC1c";
-        Path file = withFunction(".byte 2, 0x2e, 0, 0x11, 1, 0x12, 0x0b, 0x6e, 8, 0, 0", ".byte 2; .quad f; .byte 1; .asciz \"" + name + "\"");
+        Path file = withFunction(
+                ".byte 2, 0x2e, 0, 0x11, 1, 0x12, 0x0b, 0x6e, 8, 0, 0",
+                ".byte 2; .quad f; .byte 1; .asciz \"" + name + "\"");
         assertThat(capped("0", "addr2line -Cfe", file).out()).startsWith(name + "\n");
     }
 
