@@ -16,6 +16,7 @@ final class BareAddresses implements FrameReader {
     /** How a prefix or a frame's number ends. After any other word, a number is taken for part of a sentence. */
     private static final Pattern LEAD = Pattern.compile("|.*[\\d:\\]|Z]|at|pc|PC|-|[A-Z]+");
 
+    private final Matcher alone = ADDRESS.matcher("");
     private final ModuleFinder modules;
     private final AddressKind kind;
 
@@ -26,6 +27,11 @@ final class BareAddresses implements FrameReader {
 
     @Override
     public void read(LogLine line, List<Site> sites) {
+        // A list of addresses may have millions of lines, all like this.
+        if (alone.reset(line.text()).matches()) {
+            sites.add(site(FrameReader.hex(alone.group(2)), alone.start(1) < 0));
+            return;
+        }
         List<String> words =
                 WORDS.splitAsStream(line.text()).filter(word -> !word.isEmpty()).toList();
         Deque<Long> addresses = new ArrayDeque<>();
@@ -39,18 +45,21 @@ final class BareAddresses implements FrameReader {
             addresses.push(FrameReader.hex(address.group(2)));
         }
         String lead = addresses.size() == words.size() ? "" : words.get(words.size() - addresses.size() - 1);
+        if (LEAD.matcher(lead).matches()) {
+            for (long address : addresses) {
+                sites.add(site(address, !lead.isEmpty() || !isMarked));
+            }
+        }
+    }
+
+    private Site site(long address, boolean isGuess) {
         NativeModule module = modules.mainProgram();
-        if (!LEAD.matcher(lead).matches()) {
-            return;
-        }
-        for (long address : addresses) {
-            Site site = new Site(
-                    BacktraceFormat.BARE,
-                    module.name(),
-                    address,
-                    false,
-                    () -> module.resolve(binary -> Address.of(address), kind));
-            sites.add(lead.isEmpty() && isMarked ? site : site.asGuess());
-        }
+        Site site = new Site(
+                BacktraceFormat.BARE,
+                module.name(),
+                address,
+                false,
+                () -> module.resolve(binary -> Address.of(address), kind));
+        return isGuess ? site.asGuess() : site;
     }
 }

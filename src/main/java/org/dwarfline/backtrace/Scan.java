@@ -24,6 +24,9 @@ final class Scan {
     /** A longer line passes through unread. */
     private static final int LONGEST_LINE = 1 << 16;
 
+    /** More would not die young. */
+    private static final int MOST_SITES = 1 << 12;
+
     private static final int LARGEST_HOLD = 32 << 20;
     /** How long, in all, a crash report waits for input before it is taken to have no map. */
     private static final long HOLD_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -132,7 +135,7 @@ final class Scan {
         }
     }
 
-    private void scanLines(boolean isAtEnd) {
+    private void scanLines(boolean isAtEnd) throws IOException {
         while (scanned < filled) {
             int end = clues.scanLine(buffer, scanned, filled);
             isInLongLine |= end - scanned > LONGEST_LINE;
@@ -146,6 +149,9 @@ final class Scan {
             isInLongLine = false;
             lineNumber++;
             scanned = Math.min(filled, end + 1);
+            if (sites.size() >= MOST_SITES && !recognizer.hotSpot.isWaiting()) {
+                handOver();
+            }
         }
     }
 

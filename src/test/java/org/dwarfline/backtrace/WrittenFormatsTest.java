@@ -37,7 +37,7 @@ class WrittenFormatsTest {
         Files.copy(
                 program.path(),
                 Files.createDirectories(root.resolve("system/lib64")).resolve("libapp.so"));
-        String id = Tools.run("llvm-readelf-19 -n", program.path()).replaceFirst("(?s).*Build ID: (\\w+).*", "$1");
+        String id = program.buildId();
         String text = """
                 F DEBUG   :       #00 pc %016x  /system/lib64/libapp.so (store+0) (BuildId: %s)
                 F DEBUG   :       #01 pc %08x  /system/lib64/libapp.so (relay+%d)

@@ -25,8 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BatchTest {
     private final Fixture demo = Fixture.demo();
     private final long address = demo.symbol("restart").start();
-    private final String id =
-            Tools.run("llvm-readelf-19 -n", demo.path()).replaceFirst("(?s).*Build ID: (\\w+).*", "$1");
+    private final String id = demo.buildId();
 
     /** DEMO, ID, HEX and DEC stand for the demo and an address in it, and a single quote for a double one. */
     private String filled(String text) {

@@ -50,7 +50,13 @@ final class Width extends Part {
         race("the library, in a new JVM | gimli", library, some, gimli + " -f -i", some);
         race("`symbolize` | gimli, demangling", LAUNCHER + " symbolize -e " + file, some, gimli + " -f -i -C", some);
         race("`llvm-symbolizer` | LLVM", drop + " -e " + file, some, LLVM + " -e " + file, some);
-        Path data = rewritten(one, "DATA %s"::formatted);
+        String variable = Tools.run("llvm-nm-19 -P", file)
+                .lines()
+                .map(row -> row.split(" ", -1))
+                .filter(row -> row[1].matches("[bBdDV]") && !row[3].equals("0"))
+                .findFirst()
+                .orElseThrow()[2];
+        Path data = rewritten(one, address -> "DATA 0x" + variable);
         race("a variable | LLVM", drop + " -e " + file, data, LLVM + " -e " + file, data);
         Path records = rewritten(some, address -> "{\"module\":\"%s\",\"address\":\"%s\"}".formatted(file, address));
         race("`batch` | LLVM, JSON", LAUNCHER + " batch", records, LLVM + " --output-style=JSON -e " + file, some);

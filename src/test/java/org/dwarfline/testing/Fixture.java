@@ -103,6 +103,10 @@ public record Fixture(Path path) {
         return symbols().stream().flatMapToLong(Span::addresses).distinct().toArray();
     }
 
+    public String buildId() {
+        return Tools.run("llvm-readelf-19 -n", path).replaceFirst("(?s).*Build ID: (\\w+).*", "$1");
+    }
+
     public byte[] bytes() throws IOException {
         return Files.readAllBytes(path);
     }

@@ -10,7 +10,6 @@ import java.util.stream.LongStream;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.process.RuntimeAddress;
 import org.dwarfline.testing.Fixture;
-import org.dwarfline.testing.Tools;
 import org.junit.jupiter.api.Test;
 
 /** The enricher as another reader would feed it. */
@@ -19,8 +18,7 @@ class EnricherTest {
 
     private final Fixture demo = Fixture.demo();
     private final long ip = BASE + demo.symbol("restart").start() + 1;
-    private final byte[] buildId = HexFormat.of()
-            .parseHex(Tools.run("llvm-readelf-19 -n", demo.path()).replaceFirst("(?s).*Build ID: (\\w+).*", "$1"));
+    private final byte[] buildId = HexFormat.of().parseHex(demo.buildId());
 
     private void load(Enricher enricher, long time, byte[] id) {
         Map<String, Object> fields = Map.of(
