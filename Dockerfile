@@ -16,8 +16,8 @@ FROM ${BASE}
 RUN apt-get -qq update && apt-get -qq install -y --no-install-recommends libdw1 && rm -rf /var/lib/apt/lists/*
 COPY --from=build /out /
 ENV JAVA_HOME=/opt/java PATH=/opt/dwarfline/bin:/usr/local/bin:/usr/bin:/bin DEBUGINFOD_CACHE_PATH=/cache
-RUN dwarfline --version && test -s /opt/dwarfline/lib/archive/classes.jsa && install -d -o 10001 -g 10001 /cache /work
+RUN dwarfline --version && test -s /opt/dwarfline/lib/archive/classes.jsa && install -d -o 10001 -g 10001 /cache /data
 USER 10001:10001
-WORKDIR /work
+WORKDIR /data
 ENTRYPOINT ["dwarfline"]
 CMD ["--help"]
