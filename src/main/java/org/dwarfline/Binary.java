@@ -50,7 +50,7 @@ public final class Binary implements AutoCloseable {
     private final Residence residence;
 
     /** With no origin, it stays in memory until it is closed. */
-    Binary(String name, Answers opened, Residence.@Nullable Origin origin, MemoryBudget budget) {
+    Binary(String name, Answers opened, @Nullable FileOrigin origin, MemoryBudget budget) {
         this.name = name;
         layout = new Layout(opened.outline());
         isIndexed = opened instanceof IndexAnswers;

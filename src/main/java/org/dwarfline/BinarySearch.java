@@ -83,13 +83,10 @@ final class BinarySearch {
     private Binary verified(Path path) throws IOException {
         Binary binary = cache.open(path);
         String wanted = id.buildId();
-        String found = binary.buildId().orElse("absent");
         DebugLink link = id.debugLink();
-        if (wanted != null && !wanted.equals(found)) {
-            throw new MissException(
-                    Miss.Reason.BUILD_ID_DIFFERS, path + ": its build id is " + found + ", not " + wanted);
-        }
-        if (wanted == null && link != null && !DebugFiles.fitsDebugLink(path, link)) {
+        if (wanted != null) {
+            DebugFiles.requireBuild(path.toString(), binary.buildId(), wanted);
+        } else if (link != null && !DebugFiles.fitsDebugLink(path, link)) {
             throw new MissException(
                     Miss.Reason.BUILD_ID_DIFFERS,
                     path + ": its debug link's CRC is not " + Long.toHexString(link.crc()));

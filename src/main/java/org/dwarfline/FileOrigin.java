@@ -9,8 +9,8 @@ import org.dwarfline.bytes.FileIdentity;
 import org.dwarfline.object.Outline;
 import org.dwarfline.table.Answers;
 
-/** The versions of the files that a binary was read from. */
-final class FileOrigin implements Residence.Origin {
+/** The versions of the files that a binary was read from, and is read from again after an eviction. */
+final class FileOrigin {
     private final Opener opener;
     private final Path path;
     private final Outline outline;
@@ -30,8 +30,8 @@ final class FileOrigin implements Residence.Origin {
         versions.put(path, identity);
     }
 
-    @Override
-    public boolean isIntact() {
+    /** Whether reading again would give the same build. */
+    boolean isIntact() {
         try {
             for (Map.Entry<Path, FileIdentity> version : versions.entrySet()) {
                 if (!version.getValue().equals(FileIdentity.of(version.getKey()))) {
@@ -44,8 +44,7 @@ final class FileOrigin implements Residence.Origin {
         }
     }
 
-    @Override
-    public Answers read() throws IOException {
+    Answers read() throws IOException {
         String id = outline.buildId();
         Answers fresh = opener.open(path, outline.architecture());
         if (id != null ? id.equals(fresh.outline().buildId()) : isIntact()) {

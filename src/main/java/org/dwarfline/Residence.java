@@ -10,14 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A binary's answers, which may be evicted from memory between uses and are then read again. Safe for any threads. */
 final class Residence {
-    /** Where evicted answers come from. */
-    interface Origin {
-        /** Whether reading again would give the same build. */
-        boolean isIntact();
-
-        Answers read() throws IOException;
-    }
-
     interface Question<T, E extends Exception> {
         T to(Answers answers) throws E;
     }
@@ -28,7 +20,7 @@ final class Residence {
     private final String name;
     private final Outline outline;
     private final MemoryBudget budget;
-    private final @Nullable Origin origin;
+    private final @Nullable FileOrigin origin;
     /** Held while reading, which the budget must not wait for. */
     private final Object reading = new Object();
 
@@ -41,7 +33,7 @@ final class Residence {
     volatile long lastUse;
 
     /** With no origin, it is never evicted. */
-    Residence(String name, Answers opened, @Nullable Origin origin, MemoryBudget budget) {
+    Residence(String name, Answers opened, @Nullable FileOrigin origin, MemoryBudget budget) {
         this.name = name;
         this.origin = origin;
         this.budget = budget;

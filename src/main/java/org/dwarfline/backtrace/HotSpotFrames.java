@@ -13,6 +13,7 @@ import org.dwarfline.model.Address;
 import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.MapsEntry;
 import org.dwarfline.process.NativeModule;
+import org.dwarfline.support.FileNames;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,7 +119,7 @@ final class HotSpotFrames implements FrameReader {
             Optional<MapsEntry> entry = MapsEntry.parse(quoteEnd < 0 ? line : line.substring(0, quoteEnd));
             entry.filter(mapped -> mapped.isExecutable() && mapped.isFile())
                     .ifPresent(code -> report.entriesByName
-                            .computeIfAbsent(ModuleFinder.baseName(code.path()), first -> new HashSet<>())
+                            .computeIfAbsent(FileNames.baseName(code.path()), first -> new HashSet<>())
                             .add(code));
             report.linesSinceEntry = entry.isPresent() ? 0 : report.linesSinceEntry + 1;
             waiting = report.linesSinceEntry > MOST_LINES_AMID_MAP

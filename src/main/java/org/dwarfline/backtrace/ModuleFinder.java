@@ -16,6 +16,7 @@ import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
 import org.dwarfline.process.NativeModule;
+import org.dwarfline.support.FileNames;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files behind the names in a text. Safe for any number of threads. */
@@ -34,10 +35,6 @@ final class ModuleFinder {
         this.symbolizer = symbolizer;
         this.given = given;
         this.commandFolders = commandFolders;
-    }
-
-    static String baseName(String path) {
-        return path.substring(path.lastIndexOf('/') + 1);
     }
 
     /** Call it when time has passed, in which a program may have been rebuilt. */
@@ -64,7 +61,7 @@ final class ModuleFinder {
     }
 
     NativeModule named(String path, @Nullable String buildId) {
-        return named(path, baseName(path), buildId);
+        return named(path, FileNames.baseName(path), buildId);
     }
 
     /** {@code alias} is another name for the file, without a folder. */
@@ -81,7 +78,8 @@ final class ModuleFinder {
                 elsewhere.addAll(inOwnFolders(commandFolders, path));
                 elsewhere.addAll(inOwnFolders(LIBRARY_FOLDERS, path));
             }
-            return search(buildId != null ? allGiven() : givenAs(baseName(path), alias), path, elsewhere, buildId);
+            return search(
+                    buildId != null ? allGiven() : givenAs(FileNames.baseName(path), alias), path, elsewhere, buildId);
         });
     }
 
@@ -162,8 +160,10 @@ final class ModuleFinder {
     private List<String> givenAs(String name, String alias) {
         List<String> files = new ArrayList<>();
         for (String file : allGiven()) {
-            String stem = baseName(file).replaceFirst("\\.(debug|dbg|dwarfline)$", "");
-            if (stem.equals(name) || stem.equals(alias) || baseName(file).equals(name)) {
+            String stem = FileNames.baseName(file).replaceFirst("\\.(debug|dbg|dwarfline)$", "");
+            if (stem.equals(name)
+                    || stem.equals(alias)
+                    || FileNames.baseName(file).equals(name)) {
                 files.add(file);
             }
         }
@@ -174,7 +174,7 @@ final class ModuleFinder {
         List<String> folders =
                 symbolizer.debugDirectories().stream().map(Path::toString).toList();
         List<String> files = inFolders(folders, path);
-        files.addAll(inFolders(folders, baseName(path)));
+        files.addAll(inFolders(folders, FileNames.baseName(path)));
         return files;
     }
 

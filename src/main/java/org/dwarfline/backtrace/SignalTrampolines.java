@@ -15,6 +15,7 @@ import org.dwarfline.object.Segment;
 import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.NativeModule;
 import org.dwarfline.process.RuntimeResolution;
+import org.dwarfline.support.FileNames;
 import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,7 @@ final class SignalTrampolines {
 
     /** A stripped C library does not name its trampoline. */
     private static boolean hasTrampolineCode(Binary binary, long address) {
-        if (!C_LIBRARY.matcher(ModuleFinder.baseName(binary.toString())).matches()) {
+        if (!C_LIBRARY.matcher(FileNames.baseName(binary.toString())).matches()) {
             return false;
         }
         try (FileSource source = new FileSource(Path.of(binary.toString()))) {

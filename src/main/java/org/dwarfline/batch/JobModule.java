@@ -4,10 +4,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.dwarfline.Binary;
-import org.dwarfline.model.Address;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
-import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.NativeModule;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +42,7 @@ final class JobModule {
             at += request.addresses.length;
         }
         Binary binary = code.binary().orElse(null);
-        Miss unopened = binary != null
-                ? null
-                : code.resolve(open -> Address.of(0), AddressKind.EXACT).miss();
+        Miss unopened = code.miss().orElse(null);
         List<Resolution> answers = binary != null
                 ? binary.resolve(addresses)
                 : Collections.nCopies(addresses.length, new Resolution(List.of(), unopened));

@@ -5,8 +5,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.locate.DebugFiles;
 import org.dwarfline.model.BinaryId;
-import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
 import org.dwarfline.process.NativeModule;
 import org.jspecify.annotations.Nullable;
@@ -43,19 +43,14 @@ final class JobModules {
 
     /** A file that is there must have the record's build id, even if that build is to be had elsewhere. */
     private Binary open(BinaryId id) throws MissException {
-        if (id.path() != null && id.buildId() != null) {
-            try {
-                String found =
-                        symbolizer.find(BinaryId.of(id.path(), null)).buildId().orElse("absent");
-                if (!found.equals(id.buildId())) {
-                    throw new MissException(
-                            Miss.Reason.BUILD_ID_DIFFERS,
-                            id.path() + ": its build id is " + found + ", not " + id.buildId());
-                }
-            } catch (MissException e) {
-                if (e.miss().reason() == Miss.Reason.BUILD_ID_DIFFERS) {
-                    throw e;
-                }
+        String path = id.path();
+        String wanted = id.buildId();
+        if (path != null && wanted != null) {
+            Binary atPath = NativeModule.of(symbolizer, BinaryId.of(path, null))
+                    .binary()
+                    .orElse(null);
+            if (atPath != null) {
+                DebugFiles.requireBuild(path, atPath.buildId(), wanted);
             }
         }
         return symbolizer.find(id);

@@ -13,6 +13,7 @@ import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;
 import org.dwarfline.model.Variable;
+import org.dwarfline.support.FileNames;
 import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
@@ -130,6 +131,6 @@ final class LlvmJson {
 
     private void writePath(String key, @Nullable Text path) throws IOException {
         String full = path == null ? "" : path.toString();
-        json.writeStringField(key, options.baseNames ? full.substring(full.lastIndexOf('/') + 1) : full);
+        json.writeStringField(key, options.baseNames ? FileNames.baseName(full) : full);
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.line.UnitChain;
 import org.dwarfline.locate.Links.SupplementLink;
@@ -80,6 +81,15 @@ public final class DebugFiles {
             throw new MissException(trail.miss("no debug file was found"));
         }
         return found;
+    }
+
+    /** Refuses a file whose build id, which may be absent, is not the wanted one. */
+    public static void requireBuild(String file, Optional<String> found, String wanted) throws MissException {
+        if (!found.equals(Optional.of(wanted))) {
+            throw new MissException(
+                    Miss.Reason.BUILD_ID_DIFFERS,
+                    file + ": its build id is " + found.orElse("absent") + ", not " + wanted);
+        }
     }
 
     /** Whether the file at this path has this debug link, or is the debug file that it names. */

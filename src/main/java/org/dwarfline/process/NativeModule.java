@@ -94,6 +94,11 @@ public final class NativeModule {
         return Optional.ofNullable(content.get().binary());
     }
 
+    /** Why it has no binary; empty if it has one. */
+    public Optional<Miss> miss() {
+        return Optional.ofNullable(content.get().otherwise().miss());
+    }
+
     /** The answer for a link-time address, which a return address is moved back from. */
     public RuntimeResolution resolve(Locator locator, AddressKind kind) {
         Content found = content.get();

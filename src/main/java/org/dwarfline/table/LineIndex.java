@@ -11,6 +11,7 @@ import java.util.function.LongFunction;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.LineMatch;
 import org.dwarfline.model.Text;
+import org.dwarfline.support.FileNames;
 import org.dwarfline.support.Lazy;
 import org.dwarfline.support.LongList;
 import org.dwarfline.support.RadixSort;
@@ -68,7 +69,7 @@ public final class LineIndex {
     private SourceFile newFile(Text path) {
         SourceFile file = new SourceFile(path);
         byBaseName
-                .computeIfAbsent(baseName(file.plainPath), first -> new ArrayList<>())
+                .computeIfAbsent(FileNames.baseName(file.plainPath), first -> new ArrayList<>())
                 .add(file);
         return file;
     }
@@ -86,14 +87,10 @@ public final class LineIndex {
         return (path.startsWith("/") ? "/" : "") + String.join("/", names);
     }
 
-    private static String baseName(String path) {
-        return path.substring(path.lastIndexOf('/') + 1);
-    }
-
     /** {@code shown} turns the tables' addresses into the user's. */
     public LineMatch find(String file, int line, LongFunction<Address> shown) {
         String wanted = plain(file);
-        List<SourceFile> files = new ArrayList<>(byBaseName.getOrDefault(baseName(wanted), List.of()));
+        List<SourceFile> files = new ArrayList<>(byBaseName.getOrDefault(FileNames.baseName(wanted), List.of()));
         files.removeIf(each -> !each.plainPath.equals(wanted) && !each.plainPath.endsWith("/" + wanted));
         long nearest = Long.MAX_VALUE;
         for (SourceFile each : files) {

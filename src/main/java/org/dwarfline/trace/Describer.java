@@ -11,6 +11,7 @@ import org.dwarfline.process.Mapping;
 import org.dwarfline.process.NativeModule;
 import org.dwarfline.process.RuntimeAddress;
 import org.dwarfline.process.RuntimeResolution;
+import org.dwarfline.support.FileNames;
 import org.dwarfline.support.Unsigned;
 
 /** Puts an answer into babeltrace's words. */
@@ -117,6 +118,6 @@ final class Describer {
     }
 
     private String shown(String path) {
-        return fullPaths ? path : path.substring(path.lastIndexOf('/') + 1);
+        return fullPaths ? path : FileNames.baseName(path);
     }
 }
