@@ -107,6 +107,6 @@ record Opener(Places places, boolean pureJava, Consumer<String> warnings) {
 
     private Resolver resolver(ObjectFile file, String name, @Nullable Path path, List<Attempt> earlier)
             throws IOException {
-        return new Resolver(new DebugFiles(places, file, name, path, earlier), nativeProblem());
+        return new Resolver(new DebugFiles(places, file, name, path, earlier), this::nativeProblem);
     }
 }

@@ -3,6 +3,7 @@ package org.dwarfline.bytes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A file, or its image in memory. Any number of threads may read it. */
 public interface ByteSource extends Closeable {
@@ -13,6 +14,11 @@ public interface ByteSource extends Closeable {
 
     /** Fails if what was read so far may mix two versions of the file. */
     default void requireUnchanged() throws IOException {}
+
+    /** Keeps it readable, though it is closed, until the result is closed too. Null if it is only lent. */
+    default @Nullable Closeable hold() {
+        return null;
+    }
 
     @Override
     default void close() throws IOException {}
@@ -34,6 +40,11 @@ public interface ByteSource extends Closeable {
             @Override
             public void requireUnchanged() throws IOException {
                 whole.requireUnchanged();
+            }
+
+            @Override
+            public @Nullable Closeable hold() {
+                return whole.hold();
             }
         };
     }

@@ -1,5 +1,6 @@
 package org.dwarfline.bytes;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
@@ -13,6 +14,8 @@ import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Reads a file without mapping it, since truncating a mapped file kills the process.
@@ -27,6 +30,8 @@ public final class FileSource implements ByteSource {
     private final Path path;
     private final FileIdentity identity;
     private final AsynchronousFileChannel channel;
+    private final AtomicInteger holders = new AtomicInteger(1);
+    private final Closeable ownHold = newHold();
 
     public FileSource(Path path) throws IOException {
         this.path = path;
@@ -91,20 +96,36 @@ public final class FileSource implements ByteSource {
         }
     }
 
+    /** A file that has been deleted or replaced is still read as it was. */
     @Override
     public void requireUnchanged() throws IOException {
-        if (!identity.equals(FileIdentity.of(path))) {
+        if (identity.isOverwrittenAt(path)) {
             throw changed();
         }
     }
 
-    private static IOException changed() {
+    public static IOException changed() {
         return new IOException("the file changed while it was being read");
     }
 
     @Override
+    public Closeable hold() {
+        holders.incrementAndGet();
+        return newHold();
+    }
+
+    private Closeable newHold() {
+        AtomicBoolean isReleased = new AtomicBoolean();
+        return () -> {
+            if (!isReleased.getAndSet(true) && holders.decrementAndGet() == 0) {
+                channel.close();
+            }
+        };
+    }
+
+    @Override
     public void close() throws IOException {
-        channel.close();
+        ownHold.close();
     }
 
     private static final class CallerRuns extends AbstractExecutorService {

@@ -1,5 +1,6 @@
 package org.dwarfline.bytes;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,6 +64,11 @@ public final class Storage implements AutoCloseable {
         return address;
     }
 
+    /** Whether native code would find this address inside it. */
+    public boolean holds(long pointer) {
+        return Unsigned.less(pointer - address, size);
+    }
+
     private ByteBuffer chunkOf(long offset) {
         return chunks[(int) ((origin + offset) >>> CHUNK_BITS)];
     }
@@ -80,6 +86,15 @@ public final class Storage implements AutoCloseable {
             at += count;
         }
         return views;
+    }
+
+    /** Fills all of it with the bytes from a position on. */
+    public void fillFrom(ByteSource source, long position) throws IOException {
+        long at = position;
+        for (ByteBuffer view : views(0, size)) {
+            source.read(at, view);
+            at += view.capacity();
+        }
     }
 
     public byte get(long offset) {

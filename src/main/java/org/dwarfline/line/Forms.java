@@ -55,6 +55,12 @@ final class Forms {
         return 0;
     }
 
+    /** Whether the value may refer to an entry of another unit or file. */
+    static boolean mayLeaveUnit(int form) {
+        // ref_addr, ref_sup4, ref_sig8, ref_sup8, GNU_ref_alt
+        return form == 0x10 || form == 0x1c || form == 0x20 || form == 0x24 || form == 0x1f20 || form == INDIRECT;
+    }
+
     /** Whether the value is an index into .debug_str_offsets. */
     static boolean isStringIndex(int form) {
         return form == 0x1a || (form >= 0x25 && form <= 0x28) || form == 0x1f02;

@@ -94,7 +94,7 @@ public record UnitChain(List<UnitHeader> units, @Nullable String damage) {
             length.putInt((int) (end - field - offsetSize));
         }
         sections.get(DebugSection.INFO).put(field, length.array());
-        return new UnitHeader(unit.offset(), end, unit.root(), unit.abbreviations(), unit.encoding(), unit.splitId());
+        return unit.movedTo(unit.offset(), end);
     }
 
     /** A version 4 header that lets libdw step over the damage. */

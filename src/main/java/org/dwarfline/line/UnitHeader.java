@@ -24,6 +24,11 @@ public record UnitHeader(long offset, long end, long root, long abbreviations, E
     private static final int UT_SPLIT_COMPILE = 5;
     private static final int UT_SPLIT_TYPE = 6;
 
+    /** The same unit, elsewhere and of another length. */
+    public UnitHeader movedTo(long newOffset, long newEnd) {
+        return new UnitHeader(newOffset, newEnd, newOffset + root - offset, abbreviations, encoding, splitId);
+    }
+
     /** The header at an offset; null if the bytes there cannot be one. */
     public static @Nullable UnitHeader at(DebugSections sections, long offset) {
         try {

@@ -1,9 +1,12 @@
 package org.dwarfline.object;
 
+import java.io.IOException;
 import java.nio.ByteOrder;
+import java.util.EnumMap;
 import java.util.Map;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.FormatException;
+import org.dwarfline.bytes.Memory;
 import org.dwarfline.bytes.Storage;
 import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,7 @@ public final class DebugSections implements AutoCloseable {
     private final ByteOrder order;
 
     private @Nullable DebugSections supplement;
+    private @Nullable UnitsOnDisk onDisk;
 
     /** Takes ownership of the sections. */
     public DebugSections(Map<DebugSection, Storage> sections, ByteOrder order) {
@@ -40,6 +44,33 @@ public final class DebugSections implements AutoCloseable {
         supplement = shared;
     }
 
+    /** If there are any, .debug_info has only the head of each. */
+    public @Nullable UnitsOnDisk unitsOnDisk() {
+        return onDisk;
+    }
+
+    void leaveOnDisk(UnitsOnDisk units, Storage heads) {
+        onDisk = units;
+        sections.put(DebugSection.INFO, heads);
+    }
+
+    /** Reads the units that were left on disk. Call it before any other thread has these sections. */
+    public void fetchUnits(Memory memory) throws IOException {
+        if (onDisk != null) {
+            Storage whole = onDisk.readAll(memory);
+            drop(DebugSection.INFO);
+            sections.put(DebugSection.INFO, whole);
+        }
+    }
+
+    /** The same sections with another .debug_info. The result owns nothing, and is not to be closed. */
+    public DebugSections withInfo(Storage info) {
+        DebugSections view = new DebugSections(new EnumMap<>(sections), order);
+        view.sections.put(DebugSection.INFO, info);
+        view.supplement = supplement;
+        return view;
+    }
+
     /** Adds a section that something else owns. */
     public void borrow(DebugSection section, Storage storage) {
         sections.put(section, storage.slice(0, storage.size()));
@@ -48,6 +79,10 @@ public final class DebugSections implements AutoCloseable {
     public void drop(DebugSection section) {
         get(section).close();
         sections.remove(section);
+        if (section == DebugSection.INFO && onDisk != null) {
+            onDisk.close();
+            onDisk = null;
+        }
     }
 
     /** In bytes, with the supplement. */
@@ -94,8 +129,8 @@ public final class DebugSections implements AutoCloseable {
     /** The string that libdw points at; empty if it has no end or is too long. */
     public byte[] stringAt(long pointer) {
         for (Storage storage : sections.values()) {
-            long offset = pointer - storage.address();
-            if (Unsigned.less(offset, storage.size())) {
+            if (storage.holds(pointer)) {
+                long offset = pointer - storage.address();
                 return storage.copy(offset, Math.max(0, storage.stringLength(offset, LONGEST_STRING)));
             }
         }
@@ -118,6 +153,7 @@ public final class DebugSections implements AutoCloseable {
 
     @Override
     public void close() {
+        drop(DebugSection.INFO);
         sections.values().forEach(Storage::close);
         sections.clear();
         if (supplement != null) {

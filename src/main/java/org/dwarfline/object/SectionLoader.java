@@ -1,9 +1,9 @@
 package org.dwarfline.object;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +14,7 @@ import org.dwarfline.bytes.Storage;
 import org.dwarfline.bytes.Zstd;
 import org.dwarfline.object.ObjectFile.Piece;
 import org.dwarfline.support.Parallel;
+import org.jspecify.annotations.Nullable;
 
 /** Reads, inflates and relocates DWARF sections in private memory, in parallel. */
 public final class SectionLoader {
@@ -65,6 +66,28 @@ public final class SectionLoader {
             throw e;
         } finally {
             loader.packedSections.forEach(Storage::close);
+        }
+    }
+
+    /** The same, with only the heads of units that stay on disk, if there are any. It takes ownership of those. */
+    public static DebugSections loadAround(
+            @Nullable UnitsOnDisk onDisk, ObjectFile file, Set<DebugSection> wanted, Memory memory) throws IOException {
+        if (onDisk == null) {
+            return load(file, wanted, "", memory);
+        }
+        Set<DebugSection> others = EnumSet.copyOf(wanted);
+        others.remove(DebugSection.INFO);
+        DebugSections sections = null;
+        try {
+            sections = load(file, others, "", memory);
+            sections.leaveOnDisk(onDisk, onDisk.takeHeads(memory));
+            return sections;
+        } catch (IOException | RuntimeException | Error e) {
+            onDisk.close();
+            if (sections != null) {
+                sections.close();
+            }
+            throw e;
         }
     }
 
@@ -136,14 +159,9 @@ public final class SectionLoader {
 
     private void planReading(long fileOffset, Storage target) {
         for (long done = 0; done < target.size(); done += BYTES_PER_READ) {
-            long offset = done;
-            reads.add(() -> {
-                long position = fileOffset + offset;
-                for (ByteBuffer view : target.views(offset, Math.min(BYTES_PER_READ, target.size() - offset))) {
-                    file.source().read(position, view);
-                    position += view.capacity();
-                }
-            });
+            long position = fileOffset + done;
+            Storage part = target.slice(done, Math.min(BYTES_PER_READ, target.size() - done));
+            reads.add(() -> part.fillFrom(file.source(), position));
         }
     }
 }

@@ -27,11 +27,17 @@ public final class Handle implements AutoCloseable {
     public record Entry(long id, long unit, int tag, int depth) {}
 
     private final long[] result = new long[2];
-    private final Records records = new Records();
+    private final Records records;
     private long dwarf;
     private @Nullable Handle supplement;
 
     public Handle(DebugSections sections) throws IOException {
+        this(sections, new Records());
+    }
+
+    /** Short-lived handles of one thread can share their records, which grow to fit. */
+    public Handle(DebugSections sections, Records records) throws IOException {
+        this.records = records;
         DebugSection[] kinds = DebugSection.values();
         long[] table = new long[3 * kinds.length];
         int count = 0;

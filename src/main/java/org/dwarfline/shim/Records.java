@@ -2,7 +2,7 @@ package org.dwarfline.shim;
 
 import com.sun.jna.Pointer;
 
-/** A cursor over a copy of the result of a bulk call. The handle reuses it for its next bulk call. */
+/** A cursor over a copy of the result of a bulk call. It is reused for the next one. */
 public final class Records {
     private static final int UNIT = 1;
     private static final int TAG = 2;
@@ -17,8 +17,6 @@ public final class Records {
     private int rangesOffset;
     private int current;
     private int following;
-
-    Records() {}
 
     void load(long pointer, int count, Query query) {
         if (count > words.length) {

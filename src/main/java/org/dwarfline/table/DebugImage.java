@@ -2,16 +2,21 @@ package org.dwarfline.table;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.dwarfline.bytes.Storage;
+import org.dwarfline.line.Abbreviations;
+import org.dwarfline.line.UnitHeader;
 import org.dwarfline.locate.SplitFiles;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
 import org.dwarfline.object.DebugSection;
 import org.dwarfline.object.DebugSections;
+import org.dwarfline.object.UnitsOnDisk;
 import org.dwarfline.shim.Handle;
+import org.dwarfline.shim.Records;
 import org.dwarfline.shim.Shim;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +34,15 @@ final class DebugImage implements AutoCloseable {
 
     final ConcurrentMap<Text, Text> paths = new ConcurrentHashMap<>();
     /**
-     * By where libdw finds the name, or for split units, whose memory comes and goes, by the name itself. Every unit
+     * By where libdw finds the name, or by the name itself if that memory comes and goes. Every unit
      * that inlines a function describes it again.
      */
     final ConcurrentMap<Object, Subprogram> subprograms;
+
+    private final ConcurrentMap<Long, Boolean> isSelfContainedByTable = new ConcurrentHashMap<>();
+
+    /** Set when units that were left on disk have had to be read all at once. */
+    private volatile @Nullable DebugSections fetched;
 
     private @Nullable Storage paddedRanges;
 
@@ -45,8 +55,30 @@ final class DebugImage implements AutoCloseable {
         subprograms = new ConcurrentHashMap<>((int) Math.min(likelyCount, 1 << 20));
     }
 
+    /** Null if the unit is in memory, or has to be read with all others because it may refer to them. */
+    @Nullable
+    UnitsOnDisk onDiskIfSelfContained(UnitHeader unit) {
+        boolean isAlone = sections.unitsOnDisk() != null
+                && fetched == null
+                && sections.supplement() == null
+                && isSelfContainedByTable.computeIfAbsent(
+                        unit.abbreviations(), table -> Abbreviations.referOnlyWithinUnit(sections, table));
+        return isAlone ? sections.unitsOnDisk() : null;
+    }
+
+    /** The sections with the whole of .debug_info. */
+    synchronized DebugSections withAllUnits() throws IOException {
+        UnitsOnDisk onDisk = sections.unitsOnDisk();
+        if (onDisk != null && fetched == null) {
+            Storage whole = onDisk.readAll(Shim.memory());
+            footprint.addAndGet(whole.size());
+            fetched = sections.withInfo(whole);
+        }
+        return Objects.requireNonNullElse(fetched, sections);
+    }
+
     /** A handle on a split unit, whose addresses, and before version 5 its range lists, are in the binary. */
-    Handle openSplit(SplitFiles.Found unit, Skeleton skeleton, long addressesBase) throws IOException {
+    Handle openSplit(SplitFiles.Found unit, Skeleton skeleton, long addressesBase, Records records) throws IOException {
         Storage addresses = sections.get(DebugSection.ADDR);
         long base = Math.max(0, Math.min(addressesBase, addresses.size()));
         unit.sections().borrow(DebugSection.ADDR, addresses.slice(base, addresses.size() - base));
@@ -54,7 +86,7 @@ final class DebugImage implements AutoCloseable {
         if (!isStandard) {
             unit.sections().borrow(DebugSection.RANGES, paddedRanges());
         }
-        Handle handle = new Handle(unit.sections());
+        Handle handle = new Handle(unit.sections(), records);
         handle.setSkeleton(skeleton.lowPc(), isStandard ? 0 : RANGES_PADDING + skeleton.rangesBase());
         return handle;
     }
@@ -76,6 +108,10 @@ final class DebugImage implements AutoCloseable {
     public synchronized void close() {
         sections.close();
         splitFiles.close();
+        if (fetched != null) {
+            fetched.get(DebugSection.INFO).close();
+            fetched = null;
+        }
         if (paddedRanges != null) {
             paddedRanges.close();
             paddedRanges = null;

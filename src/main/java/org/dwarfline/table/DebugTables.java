@@ -3,22 +3,15 @@ package org.dwarfline.table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;
-import org.dwarfline.bytes.HeapMemory;
-import org.dwarfline.line.ProgramChain;
 import org.dwarfline.locate.DebugFiles;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Variable;
-import org.dwarfline.object.DebugSection;
 import org.dwarfline.object.DebugSections;
-import org.dwarfline.object.ObjectFile;
-import org.dwarfline.object.SectionLoader;
 import org.dwarfline.shim.Shim;
 import org.dwarfline.support.Lazy;
 import org.dwarfline.support.Parallel;
@@ -27,12 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables of a file's units, each built on first use. Safe for any number of threads. */
 final class DebugTables implements AutoCloseable {
-    private static final Set<DebugSection> FOR_LIBDW = EnumSet.range(DebugSection.INFO, DebugSection.LINE_STR);
-    private static final Set<DebugSection> FOR_LINES =
-            EnumSet.of(DebugSection.STR, DebugSection.LINE, DebugSection.LINE_STR);
-    private static final Set<DebugSection> FOR_ROOTS =
-            EnumSet.of(DebugSection.INFO, DebugSection.ABBREV, DebugSection.STR_OFFSETS);
-
     private static final int UNIT_SIZE = 400;
 
     interface TableVisitor {
@@ -55,14 +42,11 @@ final class DebugTables implements AutoCloseable {
             throws IOException {
         image = new DebugImage(sections, files.splitFiles(), live, footprint);
         pool = new BuilderPool(image);
-        units = new Units(nativeAbsent != null ? nativeAbsent : files.miss());
         try {
-            Claims claims = new Claims(live);
+            units = Units.read(
+                    sections, live, nativeAbsent == null, nativeAbsent != null ? nativeAbsent : files.miss());
             if (nativeAbsent != null) {
-                units.readDirectories(sections);
-                FOR_ROOTS.forEach(sections::drop);
-            } else {
-                units.read(sections, claims);
+                SectionChoice.dropRoots(sections);
             }
             if (!units.splitLinks().isEmpty()) {
                 image.splitFiles.openPackages(units.splitLinks(), Shim.memory());
@@ -70,7 +54,7 @@ final class DebugTables implements AutoCloseable {
             footprint.addAndGet(sections.size()
                     + (units.splitLinks().isEmpty() ? 0 : image.splitFiles.size())
                     + (long) UNIT_SIZE * units.all().size());
-            byRange = new UnitDirectory(units.ranged(), claims, pool);
+            byRange = new UnitDirectory(units.ranged(), units.claims, pool);
         } catch (IOException | RuntimeException | Error e) {
             pool.close();
             throw e;
@@ -80,20 +64,6 @@ final class DebugTables implements AutoCloseable {
             return UnitDirectory.ofLinePrograms(unranged, live, pool);
         });
         rangedByLines = new Lazy<>(() -> UnitDirectory.ofLinePrograms(units.ranged(), live, pool));
-    }
-
-    static DebugSections loadForLibdw(ObjectFile file, boolean isSupplement) throws IOException {
-        return SectionLoader.load(file, FOR_LIBDW, "", Shim.memory());
-    }
-
-    /** Leaves out the entries, which are most of the DWARF, unless a line program needs its unit's directory. */
-    static DebugSections loadForPureJava(ObjectFile file, boolean isSupplement) throws IOException {
-        DebugSections sections = SectionLoader.load(file, FOR_LINES, "", new HeapMemory());
-        if (!isSupplement && !ProgramChain.read(sections).selfContained()) {
-            DebugSections roots = SectionLoader.load(file, FOR_ROOTS, "", new HeapMemory());
-            FOR_ROOTS.forEach(kind -> sections.borrow(kind, roots.get(kind)));
-        }
-        return sections;
     }
 
     @Nullable

@@ -21,14 +21,14 @@ final class ForeignFiles {
         this.image = image;
     }
 
-    UnitFiles of(long unitId) {
-        return byUnit.computeIfAbsent(unitId, this::read);
+    UnitFiles of(long unitId, DebugSections whole) {
+        UnitFiles known = byUnit.get(unitId);
+        return known != null ? known : byUnit.computeIfAbsent(unitId, id -> read(id, whole));
     }
 
-    private UnitFiles read(long unitId) {
+    private UnitFiles read(long unitId, DebugSections whole) {
         long file = unitId - Handle.offsetOf(unitId);
-        DebugSections sections =
-                file == Handle.IN_SUPPLEMENT ? image.sections.supplement() : file == 0 ? image.sections : null;
+        DebugSections sections = file == Handle.IN_SUPPLEMENT ? whole.supplement() : file == 0 ? whole : null;
         UnitHeader header = sections == null ? null : UnitHeader.at(sections, Handle.offsetOf(unitId));
         try {
             if (sections != null && header != null) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 import org.dwarfline.locate.DebugFiles;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.AddressRange;
@@ -51,10 +52,10 @@ public final class Resolver implements Answers {
     /** What an answer lacks when no unit has its address. */
     private final Miss withoutUnit;
 
-    /** Runs the search, and reads all that it will need but .dwo files. It uses pure Java if there is a reason to. */
-    public Resolver(DebugFiles files, @Nullable String nativeProblem) throws IOException {
-        DebugSections sections =
-                files.load(nativeProblem == null ? DebugTables::loadForLibdw : DebugTables::loadForPureJava);
+    /** Runs the search, and reads all that it will need but .dwo files and units on disk. It uses pure Java if there is a reason to. */
+    public Resolver(DebugFiles files, Supplier<@Nullable String> reasonForPureJava) throws IOException {
+        DebugSections sections = files.load(new SectionChoice(() -> reasonForPureJava.get() == null));
+        String nativeProblem = reasonForPureJava.get();
         outline = files.layout().outline();
         symbols = new Symbols(files.symbols(), nativeProblem == null ? Demangling.SYMBOL : Demangling.NONE, footprint);
         live = new LiveCode(CodeRanges.of(files.layout()), symbols.code);

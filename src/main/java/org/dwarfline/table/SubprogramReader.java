@@ -147,8 +147,9 @@ final class SubprogramReader {
         Text file = declarationFile(holder(entry, DECL_FILE), source, files);
         long bestName = linkageName != ABSENT ? linkageName : plainName;
         Demangling demangling = plainName == ABSENT ? Demangling.SYMBOL : Demangling.FUNCTION;
-        Text copied = source.isSplit() ? name(bestName, source, demangling) : null;
-        Object key = copied != null ? copied : (Object) (source.isSplit() ? ABSENT : bestName);
+        boolean isLasting = source.isLasting(bestName);
+        Text copied = isLasting ? null : name(bestName, source, demangling);
+        Object key = copied != null ? copied : (Object) (isLasting ? bestName : ABSENT);
         Subprogram known = image.subprograms.get(key);
         if (known != null && known.declarationLine() == line && isSame(known.declarationFile(), file)) {
             return known;
@@ -177,6 +178,7 @@ final class SubprogramReader {
         if (holder == ABSENT || (holderUnit != source.unit() && source.isSplit())) {
             return null;
         }
-        return (holderUnit == source.unit() ? files : foreignFiles.of(holderUnit)).path(fact(holder, DECL_FILE));
+        return (holderUnit == source.unit() ? files : foreignFiles.of(holderUnit, source.sections()))
+                .path(fact(holder, DECL_FILE));
     }
 }

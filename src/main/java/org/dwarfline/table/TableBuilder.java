@@ -8,13 +8,9 @@ import java.util.function.LongPredicate;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.line.LineProgram;
 import org.dwarfline.line.LineRows;
-import org.dwarfline.locate.SplitFiles;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Variable;
-import org.dwarfline.object.DebugSections;
-import org.dwarfline.shim.Handle;
-import org.dwarfline.shim.Shim;
 import org.dwarfline.support.IntList;
 import org.dwarfline.support.RangeMap;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +20,6 @@ import org.jspecify.annotations.Nullable;
  * or to its entries costs that part of that unit, and is noted in its table.
  */
 final class TableBuilder implements AutoCloseable {
-    /** libdw keeps every abbreviation that it has read until its handle is closed. */
-    private static final int UNITS_PER_HANDLE = 128;
-
     private static final int LEAST_WORKSPACE = 1 << 17;
     private static final int WORKSPACE_PER_TABLE_BYTE = 6;
 
@@ -37,8 +30,7 @@ final class TableBuilder implements AutoCloseable {
     private final Scopes scopes;
     private final SubprogramReader subprograms;
     private final RowJoiner joiner = new RowJoiner(lines);
-    private @Nullable Handle handle;
-    private int unitsOnHandle;
+    private final EntryOpener opener;
     /** In bytes: the buffers, which grow to fit the largest unit, and what libdw keeps. */
     private long workspaceSize;
 
@@ -48,20 +40,11 @@ final class TableBuilder implements AutoCloseable {
 
     TableBuilder(DebugImage image) {
         this.image = image;
+        opener = new EntryOpener(image);
         sequences = new Claims(image.live);
         scopes = new Scopes(image.live);
         subprograms = new SubprogramReader(image);
         files = new UnitFiles(null, image.paths);
-    }
-
-    private Handle handle() throws IOException {
-        if (++unitsOnHandle > UNITS_PER_HANDLE) {
-            close();
-        }
-        if (handle == null) {
-            handle = new Handle(image.sections);
-        }
-        return handle;
     }
 
     /** Runs the unit's line program. A damaged one gives no sequences. */
@@ -128,30 +111,8 @@ final class TableBuilder implements AutoCloseable {
         return finish(joiner.rows(), new int[0], new Subprogram[0], detail);
     }
 
-    private interface Reading<T> {
-        T from(Entries entries) throws IOException;
-    }
-
-    /** If the unit's split part is missing, this reads its skeleton, which may list the inlined calls. */
-    private <T> T withEntries(Unit unit, Reading<T> reading) throws IOException {
-        Skeleton skeleton = unit.skeleton;
-        if (skeleton != null) {
-            SplitFiles.Outcome outcome = image.splitFiles.find(skeleton.link(), Shim.memory());
-            SplitFiles.Found found = outcome.found();
-            if (found != null) {
-                try (DebugSections sections = found.sections();
-                        Handle split = image.openSplit(found, skeleton, unit.addressing.base())) {
-                    return reading.from(new Entries(
-                            split,
-                            sections,
-                            found.header().offset(),
-                            found.header().root(),
-                            true));
-                }
-            }
-            miss = outcome.miss();
-        }
-        return reading.from(new Entries(handle(), image.sections, unit.id, unit.root, false));
+    private <T> T withEntries(Unit unit, EntryOpener.Reading<T> reading) throws IOException {
+        return opener.read(unit, lack -> miss = lack, reading);
     }
 
     private UnitTable buildFrom(Entries entries, Detail detail) throws IOException {
@@ -261,16 +222,12 @@ final class TableBuilder implements AutoCloseable {
     }
 
     private void noteDamage(IOException e) {
-        miss = new Miss(Miss.Reason.DAMAGED_UNIT, "damaged debug information: " + e.getMessage());
+        String lead = e instanceof FormatException ? "damaged debug information: " : "the unit cannot be read: ";
+        miss = new Miss(Miss.Reason.DAMAGED_UNIT, lead + e.getMessage());
     }
 
-    /** Frees the native memory. The builder opens another handle if it is used again. */
     @Override
     public void close() {
-        if (handle != null) {
-            handle.close();
-        }
-        handle = null;
-        unitsOnHandle = 0;
+        opener.close();
     }
 }

@@ -1,19 +1,21 @@
 package org.dwarfline.table;
 
+import java.util.Objects;
 import org.dwarfline.line.RootEntry;
+import org.dwarfline.line.UnitHeader;
 import org.dwarfline.model.Miss;
 import org.jspecify.annotations.Nullable;
 
 /** What one table is built from: a unit's entries, its line program, or both. It keeps the table once built. */
 final class Unit {
-    static final long NO_ROOT = -1;
+    /** Its place among the units of .debug_info. */
+    final int number;
 
-    /** The size of the unit's addresses, and where those that it refers to by number start in .debug_addr. */
-    record Addressing(int size, long base) {}
+    private final @Nullable UnitHeader header;
 
-    final long id;
-    final Addressing addressing;
-    final long root;
+    /** Where the addresses that it refers to by number start in .debug_addr. */
+    final long addressesBase;
+
     final long lineProgram;
     final byte @Nullable [] directory;
     /** Whether a function's symbol may say more than its plain name. */
@@ -26,17 +28,17 @@ final class Unit {
     volatile @Nullable UnitTable table;
 
     Unit(
-            long id,
-            long root,
+            int number,
+            @Nullable UnitHeader header,
             long lineProgram,
             byte @Nullable [] directory,
             boolean manglesNames,
-            Addressing addressing,
+            long addressesBase,
             @Nullable Skeleton skeleton,
             @Nullable Miss miss) {
-        this.id = id;
-        this.addressing = addressing;
-        this.root = root;
+        this.number = number;
+        this.header = header;
+        this.addressesBase = addressesBase;
         this.lineProgram = lineProgram;
         this.directory = directory;
         this.manglesNames = manglesNames;
@@ -45,11 +47,16 @@ final class Unit {
     }
 
     static Unit ofLines(long lineProgram, byte @Nullable [] directory, @Nullable Miss miss) {
-        return new Unit(NO_ROOT, NO_ROOT, lineProgram, directory, false, new Addressing(0, 0), null, miss);
+        return new Unit(0, null, lineProgram, directory, false, 0, null, miss);
     }
 
     boolean hasEntries() {
-        return root != NO_ROOT;
+        return header != null;
+    }
+
+    /** Only for a unit that has entries. */
+    UnitHeader header() {
+        return Objects.requireNonNull(header);
     }
 
     boolean hasLines() {

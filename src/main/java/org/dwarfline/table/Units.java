@@ -5,12 +5,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.dwarfline.bytes.FormatException;
+import org.dwarfline.bytes.HeapMemory;
 import org.dwarfline.dwarf.DwAt;
 import org.dwarfline.dwarf.DwTag;
 import org.dwarfline.line.ProgramChain;
@@ -20,9 +20,11 @@ import org.dwarfline.line.UnitHeader;
 import org.dwarfline.locate.SplitFiles;
 import org.dwarfline.model.Miss;
 import org.dwarfline.object.DebugSections;
+import org.dwarfline.object.UnitsOnDisk;
 import org.dwarfline.shim.Handle;
 import org.dwarfline.shim.Query;
 import org.dwarfline.shim.Records;
+import org.dwarfline.shim.Shim;
 import org.dwarfline.shim.ValueKind;
 import org.dwarfline.support.LongList;
 import org.dwarfline.support.Parallel;
@@ -69,16 +71,37 @@ final class Units {
     /** What an answer lacks when its line program belongs to no unit. */
     private @Nullable Miss orphanMiss;
 
-    Units(@Nullable Miss commonMiss) {
+    private boolean metDamage;
+
+    /** Each unit's addresses, under its index in {@link #ranged}. */
+    final Claims claims;
+
+    private Units(LiveCode live, @Nullable Miss commonMiss) {
+        claims = new Claims(live);
         this.commonMiss = commonMiss;
         orphanMiss = commonMiss;
     }
 
-    /** Reads the roots through libdw, and makes each unit's claims under its index in {@link #ranged}. */
-    void read(DebugSections sections, Claims claims) throws IOException {
+    static Units read(DebugSections sections, LiveCode live, boolean usesLibdw, @Nullable Miss commonMiss)
+            throws IOException {
+        Units units = new Units(live, commonMiss);
+        if (usesLibdw) {
+            units.readRoots(sections);
+        } else {
+            units.readDirectories(sections);
+        }
+        if (units.metDamage && sections.unitsOnDisk() != null) {
+            // A root may just be longer than its unit's head, and real damage is mended in the whole section.
+            sections.fetchUnits(usesLibdw ? Shim.memory() : new HeapMemory());
+            return read(sections, live, usesLibdw, commonMiss);
+        }
+        return units;
+    }
+
+    private void readRoots(DebugSections sections) throws IOException {
         UnitChain chain = UnitChain.readAndMend(sections);
         if (chain.damage() != null) {
-            orphanMiss = new Miss(Miss.Reason.DAMAGED_UNIT, chain.damage());
+            noteDamage(chain.damage());
         }
         long[] roots = new long[chain.units().size()];
         for (int i = 0; i < roots.length; i++) {
@@ -95,20 +118,30 @@ final class Units {
                         ROOT);
             }
         });
-        Iterator<UnitHeader> headers = chain.units().iterator();
+        UnitsOnDisk onDisk = metDamage ? null : sections.unitsOnDisk();
+        int number = 0;
         for (Records root : parts) {
-            while (root.next()) {
-                add(sections, root, headers.next(), claims);
+            for (; root.next(); number++) {
+                UnitHeader header = chain.units().get(number);
+                add(
+                        sections,
+                        root,
+                        number,
+                        onDisk == null ? header : header.movedTo(onDisk.start(number), onDisk.start(number + 1)));
             }
         }
     }
 
-    private void add(DebugSections sections, Records root, UnitHeader header, Claims claims) {
+    private void noteDamage(String detail) {
+        orphanMiss = new Miss(Miss.Reason.DAMAGED_UNIT, detail);
+        metDamage = true;
+    }
+
+    private void add(DebugSections sections, Records root, int number, UnitHeader header) {
         int tag = root.tag();
         boolean holdsCode = tag == DwTag.COMPILE_UNIT || tag == DwTag.SKELETON_UNIT;
         if (!holdsCode && tag != DwTag.PARTIAL_UNIT && tag != DwTag.TYPE_UNIT) {
-            String detail = "the root entry at offset " + Unsigned.hex(root.id()) + " of .debug_info is damaged";
-            orphanMiss = new Miss(Miss.Reason.DAMAGED_UNIT, detail);
+            noteDamage("the root entry at offset " + Unsigned.hex(root.id()) + " of .debug_info is damaged");
             return;
         }
         long directory = root.value(COMP_DIR, ValueKind.STRING, 0);
@@ -117,13 +150,12 @@ final class Units {
             splitLinks.add(skeleton.link());
         }
         Unit unit = new Unit(
-                root.unit(),
-                root.id(),
+                number,
+                header,
                 root.number(STMT_LIST, RootEntry.NO_PROGRAM),
                 directory == 0 ? null : sections.stringAt(directory),
                 !UNMANGLED_LANGUAGES.contains(root.number(LANGUAGE, 0)),
-                new Unit.Addressing(
-                        header.encoding().addressSize(), root.number(ADDR_BASE, root.number(GNU_ADDR_BASE, 0))),
+                root.number(ADDR_BASE, root.number(GNU_ADDR_BASE, 0)),
                 skeleton,
                 commonMiss);
         all.add(unit);
@@ -155,8 +187,10 @@ final class Units {
     }
 
     /** Reads, without libdw, just what line programs need from the roots. */
-    void readDirectories(DebugSections sections) {
-        for (UnitHeader header : UnitChain.readAndMend(sections).units()) {
+    private void readDirectories(DebugSections sections) {
+        UnitChain chain = UnitChain.readAndMend(sections);
+        metDamage = chain.damage() != null;
+        for (UnitHeader header : chain.units()) {
             try {
                 RootEntry root = RootEntry.read(sections, header);
                 Unit unit = Unit.ofLines(root.lineProgram(), root.directory(), orphanMiss);
@@ -167,6 +201,7 @@ final class Units {
                 }
             } catch (FormatException e) {
                 // Its program is still found in the chain of .debug_line, with paths as the program gives them.
+                metDamage = true;
             }
         }
     }

@@ -80,12 +80,12 @@ final class VariableReader {
             }
             ByteReader reader =
                     new ByteReader(sections.blockAt(expression + 1, start[0] - 1L), sections.order(), "a location", 0);
-            int size = unit.addressing.size();
+            int size = unit.header().encoding().addressSize();
             long address = operation == OP_ADDR
                     ? reader.unsigned(size)
                     : sections.window(
                                     DebugSection.ADDR,
-                                    (entries.isSplit() ? 0 : unit.addressing.base()) + reader.uleb() * size,
+                                    (entries.isSplit() ? 0 : unit.addressesBase) + reader.uleb() * size,
                                     size)
                             .unsigned(size);
             if (reader.peek(reader.position()) == OP_PLUS_UCONST && address != 0) {

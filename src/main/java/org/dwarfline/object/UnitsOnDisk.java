@@ -1,0 +1,171 @@
+package org.dwarfline.object;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.zip.CRC32;
+import org.dwarfline.bytes.ByteWriter;
+import org.dwarfline.bytes.FileSource;
+import org.dwarfline.bytes.Memory;
+import org.dwarfline.bytes.Storage;
+import org.dwarfline.support.LongList;
+import org.dwarfline.support.Unsigned;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A large .debug_info that stays in its file, to be read a unit at a time. It is most of the DWARF, and few jobs need
+ * all of it. Safe for any number of threads.
+ */
+public final class UnitsOnDisk implements AutoCloseable {
+    /** A smaller section is read sooner whole, and then needs no descriptor. */
+    private static final long SMALLEST_SECTION = 8 << 20;
+
+    /** Room for a unit's header and root entry. */
+    private static final int HEAD_SIZE = 1024;
+
+    /** Sections of many small units would save too little. */
+    private static final int LEAST_SAVING = 4;
+
+    private static final int WIDE_LENGTH_SIZE = 12;
+
+    private final ObjectFile file;
+    private final Section section;
+    private final Closeable hold;
+    private final LongList bounds = LongList.of(0);
+
+    /** Of each unit's head, to notice a change in a file that can no longer be asked about by name. */
+    private final LongList checksums = new LongList();
+
+    private ByteWriter heads = new ByteWriter();
+    private volatile boolean hasOtherHead;
+
+    private UnitsOnDisk(ObjectFile file, Section section, Closeable hold) {
+        this.file = file;
+        this.section = section;
+        this.hold = hold;
+    }
+
+    /** Null if the section has to be read whole: it is small, compressed, relocated or damaged, or is in an image. */
+    public static @Nullable UnitsOnDisk survey(ObjectFile file) throws IOException {
+        Section section = file.section(DebugSection.INFO.elfName());
+        if (section == null || section.size() < SMALLEST_SECTION || section.isCompressed() || !file.isPlaced()) {
+            return null;
+        }
+        for (Section other : file.sections()) {
+            if (DebugSection.INFO.isNamed(other.name(), "") && other.index() != section.index()) {
+                return null;
+            }
+        }
+        ObjectFile.requireInside(file.source(), section.name(), section.offset(), section.size());
+        Closeable hold = file.source().hold();
+        UnitsOnDisk units = hold == null ? null : new UnitsOnDisk(file, section, hold);
+        boolean isWorthwhile = false;
+        try {
+            isWorthwhile = units != null && units.readHeads();
+            return isWorthwhile ? units : null;
+        } finally {
+            if (units != null && !isWorthwhile) {
+                units.close();
+            }
+        }
+    }
+
+    private boolean readHeads() throws IOException {
+        ByteBuffer head = ByteBuffer.allocate(HEAD_SIZE).order(file.order());
+        for (long offset = 0; offset < section.size(); offset = start(count())) {
+            long left = section.size() - offset;
+            if (left < WIDE_LENGTH_SIZE || heads.size() > (SMALLEST_SECTION + offset) / LEAST_SAVING) {
+                return false;
+            }
+            file.source().read(section.offset() + offset, head.clear().limit((int) Math.min(HEAD_SIZE, left)));
+            boolean isWide = head.getInt(0) == -1;
+            int lengthSize = isWide ? WIDE_LENGTH_SIZE : Integer.BYTES;
+            long length = isWide ? head.getLong(Integer.BYTES) : Integer.toUnsignedLong(head.getInt(0));
+            if (length == 0 || !Unsigned.fits(lengthSize, length, left)) {
+                return false;
+            }
+            int kept = (int) Math.min(HEAD_SIZE, lengthSize + length);
+            bounds.add(offset + lengthSize + length);
+            checksums.add(checksum(head.array(), kept));
+            if (isWide) {
+                head.putLong(Integer.BYTES, kept - lengthSize);
+            } else {
+                head.putInt(0, kept - lengthSize);
+            }
+            heads.bytes(Arrays.copyOf(head.array(), kept));
+        }
+        return true;
+    }
+
+    private static long checksum(byte[] bytes, int length) {
+        CRC32 crc = new CRC32();
+        crc.update(bytes, 0, length);
+        return crc.getValue();
+    }
+
+    /** A section of the same units, each cut short after its first entries. Call it once. */
+    Storage takeHeads(Memory memory) throws IOException {
+        Storage storage = memory.allocate(heads.size());
+        storage.put(0, heads.toArray());
+        heads = new ByteWriter();
+        return storage;
+    }
+
+    public int count() {
+        return checksums.size();
+    }
+
+    /** Where a unit starts in the whole section, which is where the one before it ends. */
+    public long start(int unit) {
+        return bounds.get(unit);
+    }
+
+    /** Fills the storage, which has the unit's size. */
+    public void read(int unit, Storage target) throws IOException {
+        target.fillFrom(file.source(), section.offset() + start(unit));
+        requireUnchanged();
+        requireSameHead(unit, target, 0);
+    }
+
+    /** The whole section, which the caller owns. */
+    public Storage readAll(Memory memory) throws IOException {
+        requireUnchanged();
+        Storage whole =
+                SectionLoader.load(file, Set.of(DebugSection.INFO), "", memory).get(DebugSection.INFO);
+        try {
+            for (int unit = 0; unit < count(); unit++) {
+                requireSameHead(unit, whole, start(unit));
+            }
+            return whole;
+        } catch (IOException e) {
+            whole.close();
+            throw e;
+        }
+    }
+
+    private void requireSameHead(int unit, Storage read, long offset) throws IOException {
+        int size = (int) Math.min(HEAD_SIZE, start(unit + 1) - start(unit));
+        if (checksum(read.copy(offset, size), size) != checksums.get(unit)) {
+            hasOtherHead = true;
+            throw FileSource.changed();
+        }
+    }
+
+    private void requireUnchanged() throws IOException {
+        if (hasOtherHead) {
+            throw FileSource.changed();
+        }
+        file.source().requireUnchanged();
+    }
+
+    @Override
+    public void close() {
+        try {
+            hold.close();
+        } catch (IOException e) {
+            // Nothing was written, so nothing is lost.
+        }
+    }
+}
