@@ -137,6 +137,11 @@ static bool make_plan(const dwarfline_query *query, Dwarf_Die *die, plan *result
     return true;
 }
 
+static bool is_below_code(const reader *r, const dwarfline_record *record) {
+    const uint64_t *range = (const uint64_t *)(record + 1) + r->attribute_count;
+    return record->entry.tag == r->query->skip_if_codeless && record->range_count == 1 && range[0] < r->query->lowest_code;
+}
+
 /*
  * Visits entries in the order of their bytes. Recursing would ask for the sibling of each parent, and libdw finds
  * that by parsing the whole subtree again unless the compiler wrote DW_AT_sibling, which clang does not.
@@ -153,13 +158,16 @@ static int walk(reader *r, Dwarf_Die die, const unsigned char *end) {
         if (!todo->abbreviation && !make_plan(r->query, &die, todo))
             break;
         die.abbrev = todo->abbreviation;
+        bool enter = todo->enter;
         if (todo->report) {
+            size_t start = r->dwarf->word_count;
             if (append_record(r, &die, depth, shallowest) == DWARFLINE_ERROR)
                 return DWARFLINE_ERROR;
             shallowest = UINT64_MAX;
+            enter = enter && !is_below_code(r, (const dwarfline_record *)(r->dwarf->words + start));
         }
         Dwarf_Die next;
-        int status = todo->enter ? dwarf_child(&die, &next) : 1;
+        int status = enter ? dwarf_child(&die, &next) : 1;
         if (status == 0)
             depth++;
         else if (status > 0)

@@ -9,8 +9,6 @@ import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
-import org.dwarfline.support.LongList;
-import org.dwarfline.support.SortedAddresses;
 import org.dwarfline.support.Unsigned;
 import org.dwarfline.table.UnitTable;
 import org.jspecify.annotations.Nullable;
@@ -34,14 +32,16 @@ final class Block {
         Subprogram[] subprograms = fetch(in, subprogramPool, new Subprogram[Codec.count(in)]);
         Note[] notes = fetch(in, notePool, new Note[Codec.count(in)]);
         int scopeCount = Codec.count(in);
-        int[] scopes = new int[scopeCount * UnitTable.SCOPE_SIZE];
+        UnitTable.Builder builder = new UnitTable.Builder();
         for (int scope = 0; scope < scopeCount; scope++) {
-            readScope(in, scopes, scope, start, paths.length, subprograms.length);
+            readScope(in, builder, scope, start, paths.length, subprograms.length);
         }
         notesOfRows = new Note[Codec.count(in)];
-        int[] rows = new int[notesOfRows.length * UnitTable.ROW_SIZE];
-        LongList starts = readRows(in, rows, start, paths.length, scopeCount, notes);
-        table = UnitTable.saved(new SortedAddresses(starts), rows, scopes, subprograms, paths);
+        readRows(in, builder, start, paths.length, scopeCount, notes);
+        table = builder.build(subprograms, paths);
+        if (notesOfRows.length == 0 || table.rowAt(start) == UnitTable.NONE) {
+            throw in.error("a block that does not start at its key");
+        }
     }
 
     /** The numbers are differences, since neighbours in a block are mostly neighbours in the pool. */
@@ -67,27 +67,21 @@ final class Block {
     }
 
     private static void readScope(
-            ByteReader in, int[] scopes, int scope, long blockStart, int pathCount, int subprogramCount)
+            ByteReader in, UnitTable.Builder table, int scope, long blockStart, int pathCount, int subprogramCount)
             throws FormatException {
-        int at = scope * UnitTable.SCOPE_SIZE;
-        scopes[at + UnitTable.SCOPE] = optional(in, scope);
+        int caller = optional(in, scope);
         long function = in.uleb();
-        scopes[at + UnitTable.SUBPROGRAM] = below(in, function >>> 1, subprogramCount);
         long start = (function & 1) == 0 ? Frame.NO_ADDRESS : blockStart + in.sleb();
-        scopes[at + UnitTable.START_HIGH] = (int) (start >>> 32);
-        scopes[at + UnitTable.START_LOW] = (int) start;
-        scopes[at + UnitTable.FILE] = optional(in, pathCount);
-        if (scopes[at + UnitTable.FILE] != UnitTable.NONE) {
-            scopes[at + UnitTable.LINE] = (int) in.uleb();
-            scopes[at + UnitTable.COLUMN] = (int) in.uleb();
-            scopes[at + UnitTable.DISCRIMINATOR] = (int) in.uleb();
-        }
+        int path = optional(in, pathCount);
+        int line = path == UnitTable.NONE ? 0 : (int) in.uleb();
+        int place =
+                path == UnitTable.NONE ? table.place(path, 0, 0) : table.place(path, (int) in.uleb(), (int) in.uleb());
+        table.addScope(below(in, function >>> 1, subprogramCount), start, caller, place, line);
     }
 
-    private LongList readRows(ByteReader in, int[] rows, long start, int pathCount, int scopeCount, Note[] notes)
+    private void readRows(
+            ByteReader in, UnitTable.Builder table, long start, int pathCount, int scopeCount, Note[] notes)
             throws FormatException {
-        LongList starts = new LongList();
-        starts.reserve(notesOfRows.length);
         long address = start;
         int path = UnitTable.NONE;
         int scope = UnitTable.NONE;
@@ -99,22 +93,16 @@ final class Block {
             path = (first & NEW_PATH) == 0 ? path : optional(in, pathCount);
             scope = (first & NEW_SCOPE) == 0 ? scope : optional(in, scopeCount);
             note = (first & NEW_NOTE) == 0 ? note : below(in, in.uleb(), notes.length);
-            int at = row * UnitTable.ROW_SIZE;
+            int column = 0;
+            int discriminator = 0;
             if (path != UnitTable.NONE) {
                 line += (int) in.sleb();
-                rows[at + UnitTable.LINE] = line;
-                rows[at + UnitTable.COLUMN] = (int) in.uleb();
-                rows[at + UnitTable.DISCRIMINATOR] = (first & HAS_DISCRIMINATOR) == 0 ? 0 : (int) in.uleb();
+                column = (int) in.uleb();
+                discriminator = (first & HAS_DISCRIMINATOR) == 0 ? 0 : (int) in.uleb();
             }
-            rows[at + UnitTable.FILE] = path;
-            rows[at + UnitTable.SCOPE] = scope;
+            table.addRow(address, table.place(path, column, discriminator), line, scope);
             notesOfRows[row] = notes[note];
-            starts.add(address);
         }
-        if (starts.size() == 0 || starts.get(0) != start) {
-            throw in.error("a block that does not start at its key");
-        }
-        return starts;
     }
 
     Resolution resolve(long address) {

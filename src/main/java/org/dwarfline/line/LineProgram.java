@@ -108,12 +108,14 @@ public final class LineProgram {
         rows.clear();
         reader.seek(firstOpcode);
         resetRegisters();
+        // Dividing a byte by multiplying, which the quick compiler would leave to the slow instruction.
+        int reciprocal = (1 << 16) / lineRange + 1;
         while (reader.remaining() > 0) {
             int opcode = reader.u8();
             // In the order of how common they are.
             if (opcode >= opcodeBase) {
                 int special = opcode - opcodeBase;
-                int operations = special / lineRange;
+                int operations = (special * reciprocal) >>> 16;
                 advance(operations);
                 line += lineBase + special - operations * lineRange;
                 addRow(rows);

@@ -14,7 +14,7 @@ public final class Query {
 
     /** Reads these attributes. A record finds each by its place in this list. */
     public static Query reading(int... attributes) {
-        return new Query(new long[3 * LIST + 2], attributes.length).with(0, attributes);
+        return new Query(new long[3 * LIST + 3], attributes.length).with(0, attributes);
     }
 
     /** Reports entries with these tags. */
@@ -30,6 +30,13 @@ public final class Query {
     /** Passes over entries with this tag, and their children, if they state no addresses. */
     public Query skippingIfCodeless(int tag) {
         return with(3 * LIST + 1, tag);
+    }
+
+    /** Does not visit the children of that tag either, if its entry's one range starts below this address. */
+    public Query skippingCodeBelow(long address) {
+        long[] changed = words.clone();
+        changed[3 * LIST + 2] = address;
+        return new Query(changed, attributeCount);
     }
 
     public Query withRanges() {

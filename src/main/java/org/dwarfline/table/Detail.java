@@ -4,7 +4,7 @@ package org.dwarfline.table;
 enum Detail {
     LINES,
     /**
-     * Also the functions outside types and outside other functions that have no code. That is nearly all of them, in a
+     * Also the functions outside types and outside other functions that have no live code. That is nearly all of them, in a
      * fraction of the entries. Functions do not overlap, so what is found at this level is final.
      */
     USUAL_FUNCTIONS,

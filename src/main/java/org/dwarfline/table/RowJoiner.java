@@ -1,85 +1,81 @@
 package org.dwarfline.table;
 
 import org.dwarfline.line.LineRows;
-import org.dwarfline.support.IntList;
-import org.dwarfline.support.LongList;
 import org.dwarfline.support.RangeMap;
-import org.dwarfline.support.SortedAddresses;
 import org.dwarfline.support.Unsigned;
 
-/** Merges a unit's line rows and scopes into the rows of a {@link UnitTable}. One instance serves many units. */
+/** Merges a unit's line rows and scopes into the rows of a {@link UnitTable}. */
 final class RowJoiner {
     private final LineRows lines;
-    private final LongList starts = new LongList();
-    private final IntList rows = new IntList();
-
-    private RangeMap scopes = RangeMap.EMPTY;
+    private final UnitFiles files;
+    private final RangeMap scopes;
+    private final int[] scopeNumbers;
+    private final UnitTable.Builder table;
     private int nextSegment;
-    private int scope;
+
+    /** Where that segment starts; the highest address if there is none. */
+    private long nextSegmentStart;
+
+    private int scope = UnitTable.NONE;
+    private int place = PackedPlaces.NOWHERE;
     private int line;
 
-    RowJoiner(LineRows lines) {
+    /** {@code scopeNumbers} gives the table's number for each value of {@code innermostScopes}. */
+    RowJoiner(LineRows lines, UnitFiles files, RangeMap innermostScopes, int[] scopeNumbers, UnitTable.Builder table) {
         this.lines = lines;
+        this.files = files;
+        this.scopes = innermostScopes;
+        this.scopeNumbers = scopeNumbers;
+        this.table = table;
+        nextSegmentStart = scopes.segmentCount() == 0 ? -1 : scopes.start(0);
     }
 
-    /** Joins the line sequence and the innermost scope that each address maps to. */
-    void join(RangeMap sequences, RangeMap innermostScopes, UnitFiles files) {
-        starts.truncate(0);
-        rows.truncate(0);
-        scopes = innermostScopes;
-        nextSegment = 0;
-        scope = UnitTable.NONE;
-        line = UnitTable.NONE;
+    /** Joins the line sequence and the innermost scope that each address maps to. Call it once. */
+    void join(RangeMap sequences) {
         for (int segment = 0; segment < sequences.segmentCount(); segment++) {
             int sequence = sequences.value(segment);
             if (sequence == RangeMap.NONE) {
-                enterLine(sequences.start(segment), UnitTable.NONE, files);
+                enterLine(sequences.start(segment), PackedPlaces.NOWHERE, 0);
             } else {
-                enterSequence(sequence, sequences.start(segment), sequences.start(segment + 1), files);
+                enterSequence(sequence, sequences.start(segment), sequences.start(segment + 1));
             }
         }
-        enterScopesBefore(-1L, files);
+        enterScopesBefore(-1L);
     }
 
-    private void enterSequence(int sequence, long start, long end, UnitFiles files) {
+    private void enterSequence(int sequence, long start, long end) {
         int row = lines.rowAt(sequence, start);
         for (long address = start; Unsigned.less(address, end); address = lines.address(++row)) {
-            enterLine(address, row, files);
+            enterLine(
+                    address,
+                    table.place(files.use(lines.file(row)), lines.column(row), lines.discriminator(row)),
+                    lines.line(row));
         }
     }
 
-    private void enterLine(long address, int row, UnitFiles files) {
-        enterScopesBefore(address, files);
-        if (nextSegment < scopes.segmentCount() && scopes.start(nextSegment) == address) {
-            scope = scopes.value(nextSegment++);
+    private void enterLine(long address, int newPlace, int newLine) {
+        if (!Unsigned.less(address, nextSegmentStart)) {
+            enterScopesBefore(address);
+            if (nextSegmentStart == address && nextSegment < scopes.segmentCount()) {
+                enterNextScope();
+            }
         }
-        line = row;
-        addRow(address, files);
+        place = newPlace;
+        line = newLine;
+        table.addRow(address, newPlace, newLine, scope);
     }
 
-    private void enterScopesBefore(long address, UnitFiles files) {
-        while (nextSegment < scopes.segmentCount() && Unsigned.less(scopes.start(nextSegment), address)) {
-            scope = scopes.value(nextSegment);
-            addRow(scopes.start(nextSegment++), files);
+    private void enterScopesBefore(long address) {
+        while (Unsigned.less(nextSegmentStart, address)) {
+            long start = nextSegmentStart;
+            enterNextScope();
+            table.addRow(start, place, line, scope);
         }
     }
 
-    private void addRow(long address, UnitFiles files) {
-        starts.add(address);
-        int at = rows.extend(UnitTable.ROW_SIZE);
-        boolean hasLine = line != UnitTable.NONE;
-        rows.set(at + UnitTable.FILE, hasLine ? files.use(lines.file(line)) : UnitTable.NONE);
-        rows.set(at + UnitTable.LINE, hasLine ? lines.line(line) : 0);
-        rows.set(at + UnitTable.COLUMN, hasLine ? lines.column(line) : 0);
-        rows.set(at + UnitTable.DISCRIMINATOR, hasLine ? lines.discriminator(line) : 0);
-        rows.set(at + UnitTable.SCOPE, scope);
-    }
-
-    SortedAddresses starts() {
-        return new SortedAddresses(starts);
-    }
-
-    int[] rows() {
-        return rows.toArray();
+    private void enterNextScope() {
+        int value = scopes.value(nextSegment++);
+        scope = value == RangeMap.NONE ? UnitTable.NONE : scopeNumbers[value];
+        nextSegmentStart = nextSegment < scopes.segmentCount() ? scopes.start(nextSegment) : -1;
     }
 }

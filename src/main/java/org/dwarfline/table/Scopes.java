@@ -55,6 +55,7 @@ final class Scopes {
     private static final int MOST_EXTRA_PIECES = 1 << 20;
 
     private final LiveCode live;
+    private final Query usualPlaces;
     private final RangePainter painter = new RangePainter();
     private final IntList fields = new IntList();
     private final LongList declarations = new LongList();
@@ -70,6 +71,7 @@ final class Scopes {
 
     Scopes(LiveCode live) {
         this.live = live;
+        usualPlaces = USUAL_PLACES.skippingCodeBelow(live.code().lowest());
     }
 
     void clear() {
@@ -86,7 +88,7 @@ final class Scopes {
     /** Maps each address to its innermost scope. It leaves out the functions whose entries are {@code discarded}. */
     RangeMap walk(Entries entries, Detail detail, Set<Long> discarded) throws FormatException {
         Records entry =
-                entries.handle().flatten(entries.root(), detail == Detail.ALL_FUNCTIONS ? EVERYWHERE : USUAL_PLACES);
+                entries.handle().flatten(entries.root(), detail == Detail.ALL_FUNCTIONS ? EVERYWHERE : usualPlaces);
         while (entry.next()) {
             visit(entry, discarded);
             if (open.size() > 3 * DEEPEST) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableBuilder implements AutoCloseable {
     private static final int LEAST_WORKSPACE = 1 << 17;
-    private static final int WORKSPACE_PER_TABLE_BYTE = 6;
+    private static final int WORKSPACE_PER_TABLE_BYTE = 8;
 
     private final DebugImage image;
     private final LineRows lines = new LineRows(false);
@@ -29,7 +29,7 @@ final class TableBuilder implements AutoCloseable {
     private final Claims sequences;
     private final Scopes scopes;
     private final SubprogramReader subprograms;
-    private final RowJoiner joiner = new RowJoiner(lines);
+    private final UnitTable.Builder table = new UnitTable.Builder();
     private final EntryOpener opener;
     /** In bytes: the buffers, which grow to fit the largest unit, and what libdw keeps. */
     private long workspaceSize;
@@ -53,9 +53,9 @@ final class TableBuilder implements AutoCloseable {
         return new Sequences(lines, files, image.live);
     }
 
-    Statements readStatements(Unit unit, UnitTable table, LongPredicate owned) {
+    Statements readStatements(Unit unit, UnitTable built, LongPredicate owned) {
         run(unit, statements);
-        return new Statements(statements, files, table, image.live, owned);
+        return new Statements(statements, files, built, image.live, owned);
     }
 
     /** None if the unit is damaged. */
@@ -107,8 +107,10 @@ final class TableBuilder implements AutoCloseable {
                 detail = Detail.ALL_FUNCTIONS;
             }
         }
-        joiner.join(sequences.settle((start, rivals) -> Claims.Referee.UNDECIDED), RangeMap.EMPTY, files);
-        return finish(joiner.rows(), new int[0], new Subprogram[0], detail);
+        table.clear();
+        new RowJoiner(lines, files, RangeMap.EMPTY, new int[0], table)
+                .join(sequences.settle((start, rivals) -> Claims.Referee.UNDECIDED));
+        return finish(new Subprogram[0], detail);
     }
 
     private <T> T withEntries(Unit unit, EntryOpener.Reading<T> reading) throws IOException {
@@ -119,44 +121,34 @@ final class TableBuilder implements AutoCloseable {
         DiscardedFunctions discarded = DiscardedFunctions.of(entries, lines, files, image.live, subprograms);
         scopes.clear();
         RangeMap innermost = scopes.walk(entries, detail, discarded.ids());
-        int[] kept = numberVisibleScopes(innermost);
+        table.clear();
         subprograms.clear();
-        int[] fields = scopeFields(kept);
+        int[] numbers = addVisibleScopes(innermost);
         Subprogram[] functions = subprograms.read(entries, files);
         if (subprograms.metUnreadable() && miss == null) {
             miss = new Miss(Miss.Reason.DAMAGED_UNIT, "some of the unit's names are damaged");
         }
-        joiner.join(
-                sequences.settle((start, rivals) -> {
-                    int scope = outermost(innermost.get(start));
-                    if (scope == UnitTable.NONE) {
-                        return start == 0 && discarded.ownNothingAtZero()
-                                ? Claims.Referee.NOBODY
-                                : Claims.Referee.UNDECIDED;
-                    }
-                    return sequenceOf(
-                            functions[fields[kept[scope] * UnitTable.SCOPE_SIZE + UnitTable.SUBPROGRAM]], rivals);
-                }),
-                innermost,
-                files);
-        int[] rows = joiner.rows();
-        for (int at = UnitTable.SCOPE; at < rows.length; at += UnitTable.ROW_SIZE) {
-            rows[at] = rows[at] == UnitTable.NONE ? UnitTable.NONE : kept[rows[at]];
-        }
-        return finish(rows, fields, functions, detail);
+        RangeMap owners = sequences.settle((start, rivals) -> {
+            int scope = outermost(innermost.get(start));
+            if (scope == UnitTable.NONE) {
+                return start == 0 && discarded.ownNothingAtZero() ? Claims.Referee.NOBODY : Claims.Referee.UNDECIDED;
+            }
+            return sequenceOf(functions[subprograms.request(scopes.declaration(scope))], rivals);
+        });
+        new RowJoiner(lines, files, innermost, numbers, table).join(owners);
+        return finish(functions, detail);
     }
 
-    private UnitTable finish(int[] rows, int[] scopeFields, Subprogram[] functions, Detail detail) {
-        UnitTable.Notes notes = new UnitTable.Notes(detail, sequences.disputed(), miss);
-        UnitTable table = new UnitTable(joiner.starts(), rows, scopeFields, functions, files.used(), notes);
-        long workspace = Math.max(workspaceSize, LEAST_WORKSPACE + WORKSPACE_PER_TABLE_BYTE * table.footprint());
-        image.footprint.addAndGet(table.footprint() + workspace - workspaceSize);
+    private UnitTable finish(Subprogram[] functions, Detail detail) {
+        UnitTable built = table.build(functions, files.used(), new UnitTable.Notes(detail, sequences.disputed(), miss));
+        long workspace = Math.max(workspaceSize, LEAST_WORKSPACE + WORKSPACE_PER_TABLE_BYTE * built.footprint());
+        image.footprint.addAndGet(built.footprint() + workspace - workspaceSize);
         workspaceSize = workspace;
-        return table;
+        return built;
     }
 
-    /** Numbers the scopes that some address is in. Optimized code has many that are empty; they get NONE. */
-    private int[] numberVisibleScopes(RangeMap innermost) {
+    /** Returns each scope's number in the table. Optimized code has many that no address is in; they get NONE. */
+    private int[] addVisibleScopes(RangeMap innermost) {
         int[] numbers = new int[scopes.size()];
         Arrays.fill(numbers, UnitTable.NONE);
         int count = 0;
@@ -164,36 +156,28 @@ final class TableBuilder implements AutoCloseable {
             int scope = innermost.value(segment);
             for (; scope != UnitTable.NONE && numbers[scope] == UnitTable.NONE; scope = scopes.caller(scope)) {
                 numbers[scope] = count++;
+                int caller = scopes.caller(scope);
+                // A caller that has no number yet gets the next.
+                addScope(
+                        scope,
+                        caller == UnitTable.NONE
+                                ? caller
+                                : numbers[caller] == UnitTable.NONE ? count : numbers[caller]);
             }
         }
         return numbers;
     }
 
-    private int[] scopeFields(int[] kept) {
-        int count = 0;
-        for (int number : kept) {
-            count = Math.max(count, number + 1);
-        }
-        int[] fields = new int[count * UnitTable.SCOPE_SIZE];
-        for (int scope = 0; scope < kept.length; scope++) {
-            if (kept[scope] != UnitTable.NONE) {
-                writeScope(scope, kept, fields);
-            }
-        }
-        return fields;
-    }
-
-    private void writeScope(int scope, int[] kept, int[] fields) {
-        int at = kept[scope] * UnitTable.SCOPE_SIZE;
-        int caller = scopes.caller(scope);
-        fields[at + UnitTable.FILE] = files.use(scopes.call(scope, Scopes.CALL_FILE));
-        fields[at + UnitTable.LINE] = scopes.call(scope, Scopes.CALL_LINE);
-        fields[at + UnitTable.COLUMN] = scopes.call(scope, Scopes.CALL_COLUMN);
-        fields[at + UnitTable.DISCRIMINATOR] = scopes.call(scope, Scopes.CALL_DISCRIMINATOR);
-        fields[at + UnitTable.SCOPE] = caller == UnitTable.NONE ? UnitTable.NONE : kept[caller];
-        fields[at + UnitTable.SUBPROGRAM] = subprograms.request(scopes.declaration(scope));
-        fields[at + UnitTable.START_HIGH] = (int) (scopes.start(scope) >>> 32);
-        fields[at + UnitTable.START_LOW] = (int) scopes.start(scope);
+    private void addScope(int scope, int callerNumber) {
+        table.addScope(
+                subprograms.request(scopes.declaration(scope)),
+                scopes.start(scope),
+                callerNumber,
+                table.place(
+                        files.use(scopes.call(scope, Scopes.CALL_FILE)),
+                        scopes.call(scope, Scopes.CALL_COLUMN),
+                        scopes.call(scope, Scopes.CALL_DISCRIMINATOR)),
+                scopes.call(scope, Scopes.CALL_LINE));
     }
 
     private int outermost(int innermost) {

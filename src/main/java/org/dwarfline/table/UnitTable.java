@@ -6,7 +6,7 @@ import org.dwarfline.model.Miss;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
-import org.dwarfline.support.SortedAddresses;
+import org.dwarfline.support.IntList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,17 +16,46 @@ import org.jspecify.annotations.Nullable;
 public final class UnitTable {
     public static final int NONE = -1;
 
-    // Rows and scopes both start with a location and a link to a scope.
-    public static final int FILE = 0;
-    public static final int LINE = 1;
-    public static final int COLUMN = 2;
-    public static final int DISCRIMINATOR = 3;
-    public static final int SCOPE = 4;
-    public static final int ROW_SIZE = 5;
-    public static final int SUBPROGRAM = 5;
-    public static final int START_HIGH = 6;
-    public static final int START_LOW = 7;
-    public static final int SCOPE_SIZE = 8;
+    /** Collects rows by ascending address, and scopes by number. One instance serves many tables. */
+    public static final class Builder {
+        private final Rows.Builder rows = new Rows.Builder();
+        private final IntList scopes = new IntList();
+        private final IntList widePlaces = new IntList();
+
+        void clear() {
+            rows.clear();
+            scopes.truncate(0);
+            widePlaces.truncate(0);
+        }
+
+        /** All of a location but its line. The file is a number, or {@link #NONE}. */
+        public int place(int file, int column, int discriminator) {
+            return PackedPlaces.pack(file, column, discriminator, widePlaces);
+        }
+
+        public void addRow(long address, int place, int line, int scope) {
+            rows.add(address, place, line, scope);
+        }
+
+        public void addScope(int subprogram, long start, int caller, int callPlace, int callLine) {
+            int at = scopes.extend(SCOPE_SIZE);
+            scopes.set(at + SUBPROGRAM, subprogram);
+            scopes.set(at + START_HIGH, (int) (start >>> 32));
+            scopes.set(at + START_LOW, (int) start);
+            scopes.set(at + CALLER, caller);
+            scopes.set(at + CALL_PLACE, callPlace);
+            scopes.set(at + CALL_LINE, callLine);
+        }
+
+        UnitTable build(Subprogram[] subprograms, @Nullable Text[] files, Notes notes) {
+            return new UnitTable(this, subprograms, files, notes);
+        }
+
+        /** For an index, which keeps its misses itself. */
+        public UnitTable build(Subprogram[] subprograms, Text[] files) {
+            return build(subprograms, files, new Notes(Detail.ALL_FUNCTIONS, Set.of(), null));
+        }
+    }
 
     /**
      * What holds for the whole table.
@@ -35,25 +64,28 @@ public final class UnitTable {
      */
     record Notes(Detail detail, Set<Long> folded, @Nullable Miss miss) {}
 
-    private final SortedAddresses starts;
-    private final int[] rows;
+    // A scope's fields.
+    private static final int SUBPROGRAM = 0;
+    private static final int START_HIGH = 1;
+    private static final int START_LOW = 2;
+    private static final int CALLER = 3;
+    private static final int CALL_PLACE = 4;
+    private static final int CALL_LINE = 5;
+    private static final int SCOPE_SIZE = 6;
+
+    private final Rows rows;
     private final int[] scopes;
+    private final int[] widePlaces;
     private final Subprogram[] subprograms;
     private final @Nullable Text[] files;
     private final Detail detail;
     private final Set<Long> folded;
     private final @Nullable Miss miss;
 
-    UnitTable(
-            SortedAddresses starts,
-            int[] rows,
-            int[] scopes,
-            Subprogram[] subprograms,
-            @Nullable Text[] files,
-            Notes notes) {
-        this.starts = starts;
-        this.rows = rows;
-        this.scopes = scopes;
+    private UnitTable(Builder builder, Subprogram[] subprograms, @Nullable Text[] files, Notes notes) {
+        rows = builder.rows.build();
+        scopes = builder.scopes.toArray();
+        widePlaces = builder.widePlaces.toArray();
         this.subprograms = subprograms;
         this.files = files;
         detail = notes.detail();
@@ -61,15 +93,9 @@ public final class UnitTable {
         miss = notes.miss();
     }
 
-    /** A table that was read from an index, which keeps its misses itself. */
-    public static UnitTable saved(
-            SortedAddresses starts, int[] rows, int[] scopes, Subprogram[] subprograms, Text[] files) {
-        return new UnitTable(starts, rows, scopes, subprograms, files, new Notes(Detail.ALL_FUNCTIONS, Set.of(), null));
-    }
-
     /** Its bytes, without the functions, which tables share. */
-    public long footprint() {
-        return 256 + 9L * starts.size() + 4L * (rows.length + scopes.length + subprograms.length + files.length);
+    long footprint() {
+        return 256 + rows.footprint() + 4L * (scopes.length + widePlaces.length + subprograms.length + files.length);
     }
 
     Detail detail() {
@@ -87,42 +113,38 @@ public final class UnitTable {
 
     /** The row that covers an address, or {@link #NONE}. */
     public int rowAt(long address) {
-        return starts.floor(address);
+        return rows.at(address);
     }
 
     public @Nullable SourceLocation location(int row) {
-        return row == NONE ? null : location(rows, row * ROW_SIZE);
+        return row == NONE ? null : PackedPlaces.unpack(rows.place(row), rows.line(row), widePlaces, files);
     }
 
     public boolean isInFunction(int row) {
-        return row != NONE && rows[row * ROW_SIZE + SCOPE] != NONE;
+        return row != NONE && rows.scope(row) != NONE;
     }
 
     /** The frames of a row that is in a function, innermost first. */
     public Frame[] frames(int row) {
-        int innermost = rows[row * ROW_SIZE + SCOPE];
         int count = 0;
-        for (int scope = innermost; scope != NONE; scope = scopes[scope * SCOPE_SIZE + SCOPE]) {
+        for (int scope = rows.scope(row); scope != NONE; scope = caller(scope)) {
             count++;
         }
         Frame[] frames = new Frame[count];
         SourceLocation location = location(row);
-        int scope = innermost;
-        for (int i = 0; i < count; i++) {
-            int at = scope * SCOPE_SIZE;
-            scope = scopes[at + SCOPE];
-            long start = scopeStart(at / SCOPE_SIZE);
-            frames[i] = new Frame(subprograms[scopes[at + SUBPROGRAM]], location, scope != NONE, start);
-            location = location(scopes, at);
+        for (int i = 0, scope = rows.scope(row); i < count; i++, scope = caller(scope)) {
+            boolean isInlined = i + 1 < count;
+            frames[i] = new Frame(subprograms[subprogramOf(scope)], location, isInlined, scopeStart(scope));
+            location = isInlined ? call(scope) : null;
         }
         return frames;
     }
 
-    private @Nullable SourceLocation location(int[] fields, int at) {
-        Text path = fields[at + FILE] == NONE ? null : files[fields[at + FILE]];
-        return path == null
-                ? null
-                : new SourceLocation(path, fields[at + LINE], fields[at + COLUMN], fields[at + DISCRIMINATOR]);
+    /** Where a scope is called from. */
+    @Nullable
+    SourceLocation call(int scope) {
+        int at = scope * SCOPE_SIZE;
+        return PackedPlaces.unpack(scopes[at + CALL_PLACE], scopes[at + CALL_LINE], widePlaces, files);
     }
 
     /**
@@ -144,20 +166,21 @@ public final class UnitTable {
     }
 
     int rowCount() {
-        return starts.size();
+        return rows.count();
     }
 
     long rowStart(int row) {
-        return starts.get(row);
+        return rows.start(row);
     }
 
     /** Where the row after this address's starts; 0 if there is none. */
     long nextRowStart(long address) {
-        return starts.next(address);
+        int next = rows.at(address) + 1;
+        return next < rows.count() ? rows.start(next) : 0;
     }
 
     int scopeOf(int row) {
-        return rows[row * ROW_SIZE + SCOPE];
+        return rows.scope(row);
     }
 
     int scopeCount() {
@@ -165,7 +188,7 @@ public final class UnitTable {
     }
 
     int caller(int scope) {
-        return scopes[scope * SCOPE_SIZE + SCOPE];
+        return scopes[scope * SCOPE_SIZE + CALLER];
     }
 
     long scopeStart(int scope) {
