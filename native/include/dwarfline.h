@@ -137,9 +137,8 @@ typedef struct {
     uint64_t keep[DWARFLINE_QUERY_LIST];       /* tags to report */
     uint64_t skip[DWARFLINE_QUERY_LIST];       /* tags whose children are not visited */
     uint64_t with_ranges;                      /* nonzero to report address ranges */
-    uint64_t skip_if_codeless; /* a tag: such an entry is passed over, with its children, if it states no addresses */
-    /* Nor are its children visited if it is reported with one range, and that starts below this address. */
-    uint64_t lowest_code;
+    uint64_t code_tag;                         /* a tag that is reported only where the entry states addresses */
+    uint64_t lowest_code; /* if nonzero, that tag's children are visited only where it has code, and not below this */
 } dwarfline_query;
 
 /* Bulk results are records: this header, one word for each attribute of the query, then the ranges. */

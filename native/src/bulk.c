@@ -130,16 +130,17 @@ static bool make_plan(const dwarfline_query *query, Dwarf_Die *die, plan *result
     int tag = dwarf_tag(die);
     if (tag <= 0)
         return false;
-    bool wanted = (uint64_t)tag != query->skip_if_codeless || dwarf_hasattr(die, DW_AT_low_pc) ||
-                  dwarf_hasattr(die, DW_AT_ranges);
+    bool wanted =
+        (uint64_t)tag != query->code_tag || dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges);
     *result = (plan){die->abbrev, wanted && index_in(query->keep, (uint64_t)tag) >= 0,
-                     wanted && dwarf_haschildren(die) > 0 && index_in(query->skip, (uint64_t)tag) < 0};
+                     (wanted || !query->lowest_code) && dwarf_haschildren(die) > 0 &&
+                         index_in(query->skip, (uint64_t)tag) < 0};
     return true;
 }
 
 static bool is_below_code(const reader *r, const dwarfline_record *record) {
     const uint64_t *range = (const uint64_t *)(record + 1) + r->attribute_count;
-    return record->entry.tag == r->query->skip_if_codeless && record->range_count == 1 && range[0] < r->query->lowest_code;
+    return record->entry.tag == r->query->code_tag && record->range_count == 1 && range[0] < r->query->lowest_code;
 }
 
 /*

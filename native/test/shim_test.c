@@ -108,7 +108,8 @@ static void entries_in_bulk(dwarfline_dwarf *dwarf) {
     dwarfline_query narrow = functions;
     narrow.skip[0] = DW_TAG_lexical_block;
     CHECK(dwarfline_flatten(dwarf, ROOT, &narrow, &words) == DWARFLINE_OK && words.count == BARE + ONE_RANGE);
-    narrow.skip_if_codeless = DW_TAG_subprogram;
+    narrow.code_tag = DW_TAG_subprogram;
+    narrow.lowest_code = 1;
     CHECK(dwarfline_flatten(dwarf, ROOT, &narrow, &words) == DWARFLINE_OK && words.count == ONE_RANGE);
 
     CHECK(dwarfline_describe(dwarf, (uint64_t[]){9999, LEAF}, 2, &functions, &words) == DWARFLINE_OK);

@@ -154,7 +154,7 @@ public final class Binary implements AutoCloseable {
     }
 
     /**
-     * Where a debugger would stop for a line. The first call reads all units.
+     * Where a debugger would stop for a line. It reads the units that list the file.
      *
      * @param file whole trailing components of the path, such as "net/socket.c"
      * @throws IOException if only an index is at hand
@@ -163,7 +163,7 @@ public final class Binary implements AutoCloseable {
         if (line < 1) {
             throw new IllegalArgumentException("lines count from 1, so there is no line " + line);
         }
-        return ask(open -> dwarfOf(open).lines().find(file, line, layout::shown));
+        return ask(open -> dwarfOf(open).addressesOf(file, line, layout::shown));
     }
 
     /**
@@ -172,7 +172,7 @@ public final class Binary implements AutoCloseable {
      * @throws IOException if only an index is at hand
      */
     public List<FunctionMatch> functionsNamed(String function) throws IOException {
-        return ask(open -> dwarfOf(open).functions().find(function, layout::shown));
+        return ask(open -> dwarfOf(open).functionsNamed(function, layout::shown));
     }
 
     /** Saves this binary's answers in one file, which can then be opened in its place. It replaces only an index. */

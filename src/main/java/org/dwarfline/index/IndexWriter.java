@@ -6,9 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 import java.util.function.DoubleConsumer;
 import org.dwarfline.bytes.ByteWriter;
 import org.dwarfline.index.BlockEncoder.Encoded;
@@ -20,6 +18,7 @@ import org.dwarfline.object.Section;
 import org.dwarfline.support.LongList;
 import org.dwarfline.support.Parallel;
 import org.dwarfline.support.RadixSort;
+import org.dwarfline.support.Relay;
 import org.dwarfline.support.Unsigned;
 import org.dwarfline.table.Resolver;
 import org.dwarfline.table.Variables;
@@ -47,31 +46,48 @@ public final class IndexWriter {
     private final Interner<Note> notes = new Interner<>();
     private final LongList blockStarts = new LongList();
     private final List<byte[]> blocks = new ArrayList<>();
+    private final List<byte[]> symbolBlobs = new ArrayList<>();
     private long written;
 
     /** Does the slow part, in parallel. {@code progress} hears the part done, from 0 to 1, on any thread. */
-    public IndexWriter(Resolver resolver, DoubleConsumer progress) {
+    public IndexWriter(Resolver resolver, DoubleConsumer progress) throws IOException {
         this.resolver = resolver;
         long[] cuts = cuts();
-        List<List<Encoded>> shares = new ArrayList<>();
-        for (int i = 1; i < cuts.length; i++) {
-            shares.add(new ArrayList<>());
-        }
         resolver.buildAllTables(done -> progress.accept(done / 2));
-        AtomicInteger finished = new AtomicInteger();
-        Parallel.forEach(shares.size(), share -> {
-            if (share == 0) {
-                // Work for one thread, which would otherwise be left for the end.
-                resolver.symbolsByName();
+        Parallel.forEach(2, job -> {
+            if (job == 0) {
+                encodeBlocks(cuts, progress);
+            } else {
+                symbolBlobs.addAll(symbolBlobs());
                 resolver.variables();
             }
-            shares.set(share, ShareEncoder.encode(resolver, cuts[share], cuts[share + 1]));
-            progress.accept(0.5 + 0.5 * finished.incrementAndGet() / shares.size());
         });
-        for (List<Encoded> share : shares) {
-            share.forEach(this::addBlock);
-            share.clear();
-        }
+    }
+
+    /** Shares are encoded side by side, and join the pools in their order. */
+    private void encodeBlocks(long[] cuts, DoubleConsumer progress) throws IOException {
+        AtomicInteger next = new AtomicInteger();
+        Relay.run(() -> new Relay.Runner() {
+            private int share;
+            private List<Encoded> encoded = List.of();
+
+            @Override
+            public boolean read() {
+                share = next.getAndIncrement();
+                return share + 1 < cuts.length;
+            }
+
+            @Override
+            public void work() {
+                encoded = ShareEncoder.encode(resolver, cuts[share], cuts[share + 1]);
+            }
+
+            @Override
+            public void write() {
+                encoded.forEach(IndexWriter.this::addBlock);
+                progress.accept(0.5 + 0.5 * (share + 1) / (cuts.length - 1));
+            }
+        });
     }
 
     /** Cuts all addresses into shares for threads. The first cut is 0, and so is the last, which stands for the end. */
@@ -135,28 +151,18 @@ public final class IndexWriter {
         write(out, Container.prefix());
         LongList variableStarts = new LongList();
         List<byte[]> variables = variableBlobs(variableStarts);
-        List<byte[]> functionPages =
-                pages(subprograms, (record, each) -> Codec.writeSubprogram(record, each, paths::numberOf));
+        List<byte[]> functionPages = Pool.paginate(
+                subprograms.values(), (record, each) -> Codec.writeSubprogram(record, each, paths::numberOf));
 
         ByteWriter header = new ByteWriter().u8(lack() == null ? 1 : 0);
         Codec.writeOutline(header, resolver.outline());
-        writeBlobs(out, header, pages(paths, Codec::writeText), new LongList());
+        writeBlobs(out, header, Pool.paginate(paths.values(), Codec::writeText), new LongList());
         writeBlobs(out, header, functionPages, new LongList());
-        writeBlobs(out, header, pages(notes, Codec::writeNote), new LongList());
+        writeBlobs(out, header, Pool.paginate(notes.values(), Codec::writeNote), new LongList());
         writeBlobs(out, header, blocks, blockStarts);
         writeBlobs(out, header, variables, variableStarts);
-        writeBlobs(out, header, symbolBlobs(), new LongList());
+        writeBlobs(out, header, symbolBlobs, new LongList());
         out.write(write(out, header.toArray()).writeTo(new ByteWriter()).toArray());
-    }
-
-    private static <T> List<byte[]> pages(Interner<T> pool, BiConsumer<ByteWriter, T> encoder) {
-        List<byte[]> records = new ArrayList<>();
-        for (T value : pool.values()) {
-            ByteWriter record = new ByteWriter();
-            encoder.accept(record, value);
-            records.add(record.toArray());
-        }
-        return Pool.paginate(records);
     }
 
     private List<byte[]> variableBlobs(LongList starts) {
@@ -179,7 +185,7 @@ public final class IndexWriter {
     }
 
     private List<byte[]> symbolBlobs() {
-        Map<String, List<AddressRange>> symbols = new TreeMap<>(resolver.symbolsByName());
+        Map<String, List<AddressRange>> symbols = resolver.symbolsByName();
         List<ByteWriter> buckets = new ArrayList<>();
         while (buckets.size() <= symbols.size() / PER_BLOB) {
             buckets.add(new ByteWriter());

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiConsumer;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.ByteWriter;
 import org.dwarfline.bytes.FormatException;
@@ -35,18 +36,17 @@ final class Pool<T> {
     }
 
     /** A page starts with the offset of each of its records. */
-    static List<byte[]> paginate(List<byte[]> records) {
+    static <T> List<byte[]> paginate(List<T> values, BiConsumer<ByteWriter, T> encoder) {
         List<byte[]> pages = new ArrayList<>();
-        for (int first = 0; first < records.size(); first += PAGE) {
-            List<byte[]> part = records.subList(first, Math.min(records.size(), first + PAGE));
+        for (int first = 0; first < values.size(); first += PAGE) {
+            List<T> part = values.subList(first, Math.min(values.size(), first + PAGE));
             ByteWriter page = new ByteWriter();
-            long offset = (long) Integer.BYTES * part.size();
-            for (byte[] record : part) {
-                page.unsigned(offset, Integer.BYTES);
-                offset += record.length;
+            ByteWriter records = new ByteWriter();
+            for (T value : part) {
+                page.unsigned((long) Integer.BYTES * part.size() + records.size(), Integer.BYTES);
+                encoder.accept(records, value);
             }
-            part.forEach(page::bytes);
-            pages.add(page.toArray());
+            pages.add(page.bytes(records.toArray()).toArray());
         }
         return pages;
     }

@@ -111,6 +111,24 @@ public final class FileTable {
         return isAbsolute(name) ? name : join(directory(files.get((int) file * ITEM + 2)), name);
     }
 
+    /** Equal for all paths that end in this file's name. 0 if the name cannot be read. */
+    public int baseNameHash(int file) {
+        try {
+            return files.get(file * ITEM) == 0 ? 0 : baseNameHash(name(files, file));
+        } catch (FormatException e) {
+            return 0;
+        }
+    }
+
+    /** Of what follows the last separator, without the bytes that decoding may change. */
+    public static int baseNameHash(byte[] path) {
+        int hash = 0;
+        for (int i = path.length - 1; i >= 0 && !isSeparator(path[i]); i--) {
+            hash = path[i] < '0' ? hash : 31 * hash + path[i];
+        }
+        return hash;
+    }
+
     private byte[] directory(long number) throws FormatException {
         if (number == 0) {
             return compilationDirectory;

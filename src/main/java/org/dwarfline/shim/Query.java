@@ -27,12 +27,12 @@ public final class Query {
         return with(2 * LIST, tags);
     }
 
-    /** Passes over entries with this tag, and their children, if they state no addresses. */
-    public Query skippingIfCodeless(int tag) {
+    /** Reports an entry with this tag only if it states addresses. */
+    public Query requiringCodeOf(int tag) {
         return with(3 * LIST + 1, tag);
     }
 
-    /** Does not visit the children of that tag either, if its entry's one range starts below this address. */
+    /** Visits the children of that tag only if it has code, and its one range does not start below this address. */
     public Query skippingCodeBelow(long address) {
         long[] changed = words.clone();
         changed[3 * LIST + 2] = address;

@@ -24,8 +24,10 @@ final class DebugTables implements AutoCloseable {
 
     interface TableVisitor {
         /** {@code done} is roughly the part of all units that has been reached, from 0 to 1. */
-        void visit(Unit unit, UnitTable table, LongPredicate owned, double done);
+        void visit(UnitTable table, LongPredicate owned, double done);
     }
+
+    final Lazy<LineIndex> lines = new Lazy<>(this::indexLines);
 
     private final DebugImage image;
     private final Units units;
@@ -117,21 +119,29 @@ final class DebugTables implements AutoCloseable {
 
     /** Builds every table, in parallel, and hands each to the visitor with a test of which addresses the unit owns. */
     void forEachTable(TableVisitor visitor) {
-        List<Unit> withCode = Stream.concat(units.ranged().stream(), byLines.get().units().stream())
-                .distinct()
-                .toList();
+        List<Unit> withCode = unitsWithCode();
         Parallel.forEach(withCode.size(), i -> {
             Unit unit = withCode.get(i);
-            visitor.visit(
-                    unit,
-                    table(unit, Detail.ALL_FUNCTIONS),
-                    address -> unit.equals(unitAt(address)),
-                    (i + 1.0) / withCode.size());
+            visitor.visit(table(unit, Detail.ALL_FUNCTIONS), ownedBy(unit), (i + 1.0) / withCode.size());
         });
     }
 
-    Statements statements(Unit unit, UnitTable table, LongPredicate owned) {
-        return pool.lend(builder -> builder.readStatements(unit, table, owned));
+    private List<Unit> unitsWithCode() {
+        return Stream.concat(units.ranged().stream(), byLines.get().units().stream())
+                .distinct()
+                .toList();
+    }
+
+    private LongPredicate ownedBy(Unit unit) {
+        return address -> unit.equals(unitAt(address));
+    }
+
+    private LineIndex indexLines() {
+        return new LineIndex(pool.lend(builder -> new UnitsByFileName(unitsWithCode(), image.sections)), unit -> {
+            UnitTable table = table(unit, Detail.ALL_FUNCTIONS);
+            image.footprint.addAndGet(table.footprint());
+            return pool.lend(builder -> builder.readStatements(unit, table, ownedBy(unit)));
+        });
     }
 
     /** The variables of all units, in the units' order. */

@@ -23,7 +23,7 @@ import org.dwarfline.support.Lazy;
 import org.jspecify.annotations.Nullable;
 
 /** Finds functions by name. Immutable once made. */
-public final class FunctionIndex {
+final class FunctionIndex {
     private record Use(UnitScopes unit, int subprogram) {}
 
     /** One function of the source, which many units may describe, or which only a symbol names. */
@@ -123,7 +123,7 @@ public final class FunctionIndex {
     }
 
     /** {@code shown} turns the tables' addresses into the user's. */
-    public List<FunctionMatch> find(String name, LongFunction<Address> shown) {
+    List<FunctionMatch> find(String name, LongFunction<Address> shown) {
         Set<Function> found = new LinkedHashSet<>(byLinkageName.getOrDefault(Text.of(name), List.of()));
         FunctionNames query = new FunctionNames(name);
         for (Function function : byKey.getOrDefault(FunctionNames.key(name), List.of())) {

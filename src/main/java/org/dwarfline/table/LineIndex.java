@@ -7,6 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.LineMatch;
@@ -14,11 +17,12 @@ import org.dwarfline.model.Text;
 import org.dwarfline.support.FileNames;
 import org.dwarfline.support.Lazy;
 import org.dwarfline.support.LongList;
+import org.dwarfline.support.Parallel;
 import org.dwarfline.support.RadixSort;
 import org.dwarfline.support.SortedAddresses;
 
-/** Finds the addresses of source lines. Filled once, then safe for any number of threads. */
-public final class LineIndex {
+/** Finds the addresses of source lines. It reads only the units that list a file. Safe for any number of threads. */
+final class LineIndex {
     private record Sorted(SortedAddresses lines, LongList addresses) {
         /** The index of the first statement on this line or a later one. */
         int firstFrom(int line) {
@@ -53,9 +57,40 @@ public final class LineIndex {
     private final Map<Text, SourceFile> byPath = new HashMap<>();
     private final Map<String, List<SourceFile>> byBaseName = new HashMap<>();
 
-    LineIndex() {}
+    private final ConcurrentMap<String, List<SourceFile>> completeByBaseName = new ConcurrentHashMap<>();
+    private final ConcurrentMap<Unit, Lazy<Boolean>> additions = new ConcurrentHashMap<>();
+    private final UnitsByFileName units;
+    private final Function<Unit, Statements> reader;
 
-    synchronized void add(Statements statements) {
+    LineIndex(UnitsByFileName units, Function<Unit, Statements> reader) {
+        this.units = units;
+        this.reader = reader;
+    }
+
+    /** With all their statements, sorted. */
+    private List<SourceFile> filesNamed(String baseName) {
+        List<SourceFile> known = completeByBaseName.get(baseName);
+        if (known != null) {
+            return known;
+        }
+        List<Unit> listing = units.having(baseName);
+        Parallel.forEach(
+                listing.size(),
+                i -> additions
+                        .computeIfAbsent(listing.get(i), unit -> new Lazy<>(() -> add(reader.apply(unit))))
+                        .get());
+        synchronized (this) {
+            List<SourceFile> files =
+                    listing.isEmpty() ? List.of() : List.copyOf(byBaseName.getOrDefault(baseName, List.of()));
+            files.forEach(file -> file.sorted.get());
+            if (!files.isEmpty()) {
+                completeByBaseName.put(baseName, files);
+            }
+            return files;
+        }
+    }
+
+    private synchronized boolean add(Statements statements) {
         for (int i = 0; i < statements.addresses.size(); i++) {
             Text path = statements.path(statements.files.get(i));
             if (path != null) {
@@ -64,6 +99,7 @@ public final class LineIndex {
                 file.addresses.add(statements.addresses.get(i));
             }
         }
+        return true;
     }
 
     private SourceFile newFile(Text path) {
@@ -88,9 +124,9 @@ public final class LineIndex {
     }
 
     /** {@code shown} turns the tables' addresses into the user's. */
-    public LineMatch find(String file, int line, LongFunction<Address> shown) {
+    LineMatch find(String file, int line, LongFunction<Address> shown) {
         String wanted = plain(file);
-        List<SourceFile> files = new ArrayList<>(byBaseName.getOrDefault(FileNames.baseName(wanted), List.of()));
+        List<SourceFile> files = new ArrayList<>(filesNamed(FileNames.baseName(wanted)));
         files.removeIf(each -> !each.plainPath.equals(wanted) && !each.plainPath.endsWith("/" + wanted));
         long nearest = Long.MAX_VALUE;
         for (SourceFile each : files) {

@@ -7,11 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.dwarfline.locate.DebugFiles;
 import org.dwarfline.model.Account;
+import org.dwarfline.model.Address;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Frame;
+import org.dwarfline.model.FunctionMatch;
+import org.dwarfline.model.LineMatch;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SourceLocation;
@@ -43,7 +47,7 @@ public final class Resolver implements Answers {
     private final Outline outline;
     private final Symbols symbols;
     private final Lazy<Variables> variables;
-    private final Lazy<LineIndex> lines = new Lazy<>(this::indexLines);
+
     private final Lazy<FunctionIndex> functions = new Lazy<>(this::indexFunctions);
     private final LiveCode live;
     private final @Nullable DebugTables tables;
@@ -69,6 +73,7 @@ public final class Resolver implements Answers {
             footprint.addAndGet((long) VARIABLE_SIZE * described.size());
             return new Variables(described, symbols.data.get(), loaded);
         });
+
         account = files.account();
         Miss noDwarf = files.miss();
         withoutUnit = sections == null && noDwarf != null ? noDwarf : NO_DEBUG_INFO;
@@ -186,12 +191,15 @@ public final class Resolver implements Answers {
         return symbols.byName.get();
     }
 
-    public LineIndex lines() {
-        return lines.get();
+    /** {@code shown} turns the tables' addresses into the user's. */
+    public LineMatch addressesOf(String file, int line, LongFunction<Address> shown) {
+        return tables == null
+                ? new LineMatch(line, false, List.of())
+                : tables.lines.get().find(file, line, shown);
     }
 
-    public FunctionIndex functions() {
-        return functions.get();
+    public List<FunctionMatch> functionsNamed(String name, LongFunction<Address> shown) {
+        return functions.get().find(name, shown);
     }
 
     /** Is told of each address where the answer may change, in order. */
@@ -255,26 +263,14 @@ public final class Resolver implements Answers {
 
     public void buildAllTables(DoubleConsumer progress) {
         if (tables != null) {
-            tables.forEachTable((unit, table, owned, done) -> progress.accept(done));
+            tables.forEachTable((table, owned, done) -> progress.accept(done));
         }
-    }
-
-    private LineIndex indexLines() {
-        LineIndex index = new LineIndex();
-        DebugTables all = tables;
-        if (all != null) {
-            all.forEachTable((unit, table, owned, done) -> {
-                index.add(all.statements(unit, table, owned));
-                footprint.addAndGet(table.footprint() / 2);
-            });
-        }
-        return index;
     }
 
     private FunctionIndex indexFunctions() {
         List<UnitScopes> units = Collections.synchronizedList(new ArrayList<>());
         if (tables != null) {
-            tables.forEachTable((unit, table, owned, done) -> {
+            tables.forEachTable((table, owned, done) -> {
                 units.add(new UnitScopes(table, owned));
                 footprint.addAndGet(table.footprint() / 2);
             });
@@ -289,7 +285,7 @@ public final class Resolver implements Answers {
     private void completeName(Frame[] frames, Unit unit, long address) {
         Frame outermost = frames[frames.length - 1];
         Subprogram function = outermost.subprogram();
-        if (function.linkageName() == null || (unit.manglesNames && SymbolNames.isBare(function))) {
+        if (function.linkageName() == null || (unit.mayHaveClasses && SymbolNames.isBare(function))) {
             Symbol symbol = live.symbolAt(address);
             if (symbol != null) {
                 frames[frames.length - 1] = new Frame(

@@ -25,18 +25,17 @@ final class Scopes {
                     DwAt.GNU_DISCRIMINATOR,
                     DwAt.LOW_PC)
             .keeping(DwTag.INLINED_SUBROUTINE, DwTag.SUBPROGRAM)
+            .requiringCodeOf(DwTag.SUBPROGRAM)
             .withRanges();
-    private static final Query USUAL_PLACES = EVERYWHERE
-            .skippingIfCodeless(DwTag.SUBPROGRAM)
-            .skipping(
-                    DwTag.STRUCTURE_TYPE,
-                    DwTag.CALL_SITE,
-                    DwTag.GNU_CALL_SITE,
-                    DwTag.CLASS_TYPE,
-                    DwTag.SUBROUTINE_TYPE,
-                    DwTag.ARRAY_TYPE,
-                    DwTag.ENUMERATION_TYPE,
-                    DwTag.UNION_TYPE);
+    private static final Query OUTSIDE_TYPES = EVERYWHERE.skipping(
+            DwTag.STRUCTURE_TYPE,
+            DwTag.CALL_SITE,
+            DwTag.GNU_CALL_SITE,
+            DwTag.CLASS_TYPE,
+            DwTag.SUBROUTINE_TYPE,
+            DwTag.ARRAY_TYPE,
+            DwTag.ENUMERATION_TYPE,
+            DwTag.UNION_TYPE);
 
     private static final int ABSTRACT_ORIGIN = 0;
     // These four are both slots of the query and fields of a scope, whose field 0 is its caller.
@@ -71,7 +70,7 @@ final class Scopes {
 
     Scopes(LiveCode live) {
         this.live = live;
-        usualPlaces = USUAL_PLACES.skippingCodeBelow(live.code().lowest());
+        usualPlaces = OUTSIDE_TYPES.skippingCodeBelow(live.code().lowest());
     }
 
     void clear() {
@@ -86,9 +85,9 @@ final class Scopes {
     }
 
     /** Maps each address to its innermost scope. It leaves out the functions whose entries are {@code discarded}. */
-    RangeMap walk(Entries entries, Detail detail, Set<Long> discarded) throws FormatException {
-        Records entry =
-                entries.handle().flatten(entries.root(), detail == Detail.ALL_FUNCTIONS ? EVERYWHERE : usualPlaces);
+    RangeMap walk(Entries entries, Detail detail, boolean hasMethods, Set<Long> discarded) throws FormatException {
+        Query query = detail != Detail.ALL_FUNCTIONS ? usualPlaces : hasMethods ? EVERYWHERE : OUTSIDE_TYPES;
+        Records entry = entries.handle().flatten(entries.root(), query);
         while (entry.next()) {
             visit(entry, discarded);
             if (open.size() > 3 * DEEPEST) {

@@ -24,7 +24,8 @@ final class Sequences {
                     bounds.add(start);
                     bounds.add(lines.end(i));
                     numbers.add(i);
-                    origins.add(31 * baseNameHash(path) + lines.line(row));
+                    // Without the directory, which units spell differently for one header.
+                    origins.add(31 * files.baseNameHash(lines.file(row)) + lines.line(row));
                 }
             }
         }
@@ -38,15 +39,6 @@ final class Sequences {
     static boolean isAssembly(Text path) {
         String name = path.toString().toLowerCase(Locale.ROOT);
         return name.endsWith(".s") || name.endsWith(".sx") || name.endsWith(".asm");
-    }
-
-    /** Without the directory, which units spell differently for one header. */
-    private static int baseNameHash(@Nullable Text path) {
-        int hash = 0;
-        for (int i = path == null ? -1 : path.length() - 1; path != null && i >= 0 && path.byteAt(i) != '/'; i--) {
-            hash = 31 * hash + path.byteAt(i);
-        }
-        return hash;
     }
 
     /** Each sequence claims its addresses under its own number. */

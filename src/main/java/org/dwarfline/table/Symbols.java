@@ -1,7 +1,7 @@
 package org.dwarfline.table;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -14,6 +14,7 @@ import org.dwarfline.support.Lazy;
 final class Symbols {
     final Lazy<SymbolTable> code;
     final Lazy<SymbolTable> data;
+    /** In the order of addresses, so that an index has the same bytes on any JVM. */
     final Lazy<Map<String, List<AddressRange>>> byName;
 
     Symbols(List<SymbolSource> sources, Demangling demangling, AtomicLong footprint) {
@@ -36,7 +37,7 @@ final class Symbols {
     }
 
     private static Map<String, List<AddressRange>> arrangeByName(List<SymbolTable> tables) {
-        Map<String, List<AddressRange>> extents = new HashMap<>();
+        Map<String, List<AddressRange>> extents = new LinkedHashMap<>();
         for (SymbolTable table : tables) {
             table.forEachName((name, extent) -> {
                 List<AddressRange> known = extents.computeIfAbsent(name.toString(), first -> new ArrayList<>(1));

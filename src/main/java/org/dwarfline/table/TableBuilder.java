@@ -101,7 +101,9 @@ final class TableBuilder implements AutoCloseable {
                 return withEntries(
                         unit,
                         entries -> buildFrom(
-                                entries, unit.skeleton != null && !entries.isSplit() ? Detail.ALL_FUNCTIONS : asked));
+                                unit,
+                                entries,
+                                unit.skeleton != null && !entries.isSplit() ? Detail.ALL_FUNCTIONS : asked));
             } catch (IOException e) {
                 noteDamage(e);
                 detail = Detail.ALL_FUNCTIONS;
@@ -117,10 +119,10 @@ final class TableBuilder implements AutoCloseable {
         return opener.read(unit, lack -> miss = lack, reading);
     }
 
-    private UnitTable buildFrom(Entries entries, Detail detail) throws IOException {
+    private UnitTable buildFrom(Unit unit, Entries entries, Detail detail) throws IOException {
         DiscardedFunctions discarded = DiscardedFunctions.of(entries, lines, files, image.live, subprograms);
         scopes.clear();
-        RangeMap innermost = scopes.walk(entries, detail, discarded.ids());
+        RangeMap innermost = scopes.walk(entries, detail, unit.mayHaveClasses, discarded.ids());
         table.clear();
         subprograms.clear();
         int[] numbers = addVisibleScopes(innermost);

@@ -18,8 +18,8 @@ final class Unit {
 
     final long lineProgram;
     final byte @Nullable [] directory;
-    /** Whether a function's symbol may say more than its plain name. */
-    final boolean manglesNames;
+    /** False for C, Go and assembly: their types hold no functions, and a symbol says no more than a plain name. */
+    final boolean mayHaveClasses;
     /** Set if its entries are in a split unit. */
     final @Nullable Skeleton skeleton;
     /** What every answer from this unit lacks. */
@@ -32,7 +32,7 @@ final class Unit {
             @Nullable UnitHeader header,
             long lineProgram,
             byte @Nullable [] directory,
-            boolean manglesNames,
+            boolean mayHaveClasses,
             long addressesBase,
             @Nullable Skeleton skeleton,
             @Nullable Miss miss) {
@@ -41,7 +41,7 @@ final class Unit {
         this.addressesBase = addressesBase;
         this.lineProgram = lineProgram;
         this.directory = directory;
-        this.manglesNames = manglesNames;
+        this.mayHaveClasses = mayHaveClasses;
         this.skeleton = skeleton;
         this.miss = miss;
     }

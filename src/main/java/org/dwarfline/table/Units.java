@@ -59,7 +59,8 @@ final class Units {
     private static final int ROOTS_PER_THREAD = 256;
 
     /** C89, C, C99, Go, C11, C17 and assembly. */
-    private static final Set<Long> UNMANGLED_LANGUAGES = Set.of(0x01L, 0x02L, 0x0cL, 0x16L, 0x1dL, 0x2cL, 0x8001L);
+    private static final Set<Long> LANGUAGES_WITHOUT_CLASSES =
+            Set.of(0x01L, 0x02L, 0x0cL, 0x16L, 0x1dL, 0x2cL, 0x8001L);
 
     private final List<Unit> all = new ArrayList<>();
     private final List<Unit> ranged = new ArrayList<>();
@@ -154,7 +155,7 @@ final class Units {
                 header,
                 root.number(STMT_LIST, RootEntry.NO_PROGRAM),
                 directory == 0 ? null : sections.stringAt(directory),
-                !UNMANGLED_LANGUAGES.contains(root.number(LANGUAGE, 0)),
+                !LANGUAGES_WITHOUT_CLASSES.contains(root.number(LANGUAGE, 0)),
                 root.number(ADDR_BASE, root.number(GNU_ADDR_BASE, 0)),
                 skeleton,
                 commonMiss);

@@ -2,6 +2,8 @@ package org.dwarfline.table;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.dwarfline.model.SourceLocation;
@@ -16,23 +18,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A binary's variables by address: its data symbols, with their declarations, and what only DWARF describes. */
 public final class Variables {
+    /** Thousands of merged constants may share an address, and have as many names. */
+    private static final int MOST_GUESSES = 16;
+
     private final List<Variable> variables = new ArrayList<>();
     private final RangeMap owners;
 
     Variables(List<Variable> described, SymbolTable symbols, CodeRanges loaded) {
         RangePainter painter = new RangePainter();
-        Map<Long, List<Variable>> byStart = new HashMap<>();
+        Map<Long, Map<String, Variable>> byStart = new HashMap<>();
         for (Variable variable : described) {
-            List<Variable> sharing = byStart.computeIfAbsent(variable.start(), first -> new ArrayList<>(1));
-            sharing.add(variable);
-            if (sharing.size() == 1
-                    && loaded.contains(variable.start())
-                    && symbols.covering(variable.start()) == null) {
+            Map<String, Variable> sharing = byStart.computeIfAbsent(variable.start(), first -> new LinkedHashMap<>(2));
+            boolean isFirst = sharing.isEmpty();
+            sharing.putIfAbsent(variable.linkageName().toString(), variable);
+            if (isFirst && loaded.contains(variable.start()) && symbols.covering(variable.start()) == null) {
                 add(variable, painter);
             }
         }
         for (Symbol symbol : symbols.all()) {
-            add(declared(symbol, byStart.getOrDefault(symbol.start(), List.of())), painter);
+            add(declared(symbol, byStart.getOrDefault(symbol.start(), Map.of())), painter);
         }
         owners = painter.finish();
     }
@@ -43,19 +47,33 @@ public final class Variables {
     }
 
     /** Several variables may share an address, so a name takes only its own declaration. */
-    private static Variable declared(Symbol symbol, List<Variable> candidates) {
-        for (Text name : symbol.names()) {
-            for (Variable candidate : candidates) {
-                // clang calls a function's static variable "function.name".
-                if (SymbolNames.mayName(name, candidate.linkageName())
-                        || name.toString().contains("." + candidate.linkageName())) {
-                    return new Variable(name, symbol.start(), symbol.size(), candidate.declaration());
-                }
+    private static Variable declared(Symbol symbol, Map<String, Variable> candidates) {
+        for (Text name : candidates.isEmpty() ? List.<Text>of() : symbol.names()) {
+            Variable own = describedAs(name, candidates);
+            if (own != null) {
+                return new Variable(name, symbol.start(), symbol.size(), own.declaration());
             }
         }
         Text file = symbol.file();
         return new Variable(
                 symbol.name(), symbol.start(), symbol.size(), file == null ? null : new SourceLocation(file, 0, 0, 0));
+    }
+
+    private static @Nullable Variable describedAs(Text symbol, Map<String, Variable> candidates) {
+        String name = symbol.toString();
+        Variable found = candidates.get(name);
+        // gcc calls a function's static variable "name.1", and clang "function.name".
+        for (Iterator<String> parts = List.of(name.split("\\.", MOST_GUESSES)).iterator();
+                found == null && parts.hasNext(); ) {
+            found = candidates.get(parts.next());
+        }
+        return found != null
+                ? found
+                : candidates.values().stream()
+                        .limit(MOST_GUESSES)
+                        .filter(each -> SymbolNames.mayName(symbol, each.linkageName()))
+                        .findFirst()
+                        .orElse(null);
     }
 
     public @Nullable Variable at(long address) {
