@@ -173,7 +173,8 @@ DWARFLINE_API int dwarfline_inflate(const void *in, uint64_t in_size, void *out,
 
 /*
  * Demangles a C++ or Rust name. Returns the length written to `out`, without a terminator; 0 if the name is not
- * validly mangled; DWARFLINE_ERROR if it needs more than `capacity`. The stack needed grows with the name's length.
+ * validly mangled; DWARFLINE_ERROR if it needs more than `capacity`.
+ * A long or intricate name gets a thread of its own, and counts as invalid after a quarter of a second there.
  */
 DWARFLINE_API int dwarfline_demangle(const char *name, char *out, int capacity);
 

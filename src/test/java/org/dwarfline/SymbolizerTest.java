@@ -123,12 +123,10 @@ class SymbolizerTest {
         Thread[] threads = new Thread[answers.length];
         Arrays.setAll(
                 threads,
-                i -> Parallel.start(
-                        () -> {
-                            Thread.currentThread().interrupt();
-                            answers[i] = shared.resolve(addresses);
-                        },
-                        0));
+                i -> Parallel.start(() -> {
+                    Thread.currentThread().interrupt();
+                    answers[i] = shared.resolve(addresses);
+                }));
         Arrays.stream(threads).forEach(Parallel::join);
         assertThat(answers).allMatch(expected::equals);
     }

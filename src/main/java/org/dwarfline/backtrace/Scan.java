@@ -119,7 +119,7 @@ final class Scan {
             }
             return isLate;
         });
-        Thread thread = Parallel.start(timer, 0);
+        Thread thread = Parallel.start(timer);
         int count;
         try {
             count = read();

@@ -5,14 +5,19 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.dwarfline.support.Unsigned;
+import org.jspecify.annotations.Nullable;
 
 /** Reads numbers and strings from a window on a file or section. Its errors name the place and the offset. */
 public final class ByteReader {
+    /** One that takes little more than the record that points at it. */
+    private static final int SHORT_STRING = 256;
+
     private final byte[] data;
     private final boolean bigEndian;
     private final String place;
     private final long base;
     private int position;
+    private @Nullable Allowance strings;
 
     /** Reads {@code data}, which is found at offset {@code base} of {@code place}. */
     public ByteReader(byte[] data, ByteOrder order, String place, long base) {
@@ -147,12 +152,25 @@ public final class ByteReader {
 
     /** The zero-terminated string at a position in the window. Does not move, so threads may share it. */
     public byte[] stringAt(long first) throws FormatException {
+        if (strings != null) {
+            strings.requireLeft();
+        }
         for (long end = first; Unsigned.less(end, data.length); end++) {
             if (data[(int) end] == 0) {
+                spendOnString(end - first);
                 return Arrays.copyOfRange(data, (int) first, (int) end);
             }
         }
         throw new FormatException(place + " has no string at offset " + Unsigned.hex(base + first));
+    }
+
+    /** Racing threads may each start an allowance, which costs at most a few strings more. */
+    private void spendOnString(long length) throws FormatException {
+        if (length > SHORT_STRING) {
+            Allowance allowance = strings != null ? strings : new Allowance(data.length);
+            strings = allowance;
+            allowance.spend(length);
+        }
     }
 
     /** The byte at a position in the window, or 0 outside it. Does not move. */

@@ -45,7 +45,7 @@ public final class Main {
 
     public static void main(String[] args) {
         // Loading JNA takes as long as all else before the first read, so the two overlap.
-        Parallel.start(new NativeWarmUp(), 0);
+        Parallel.start(new NativeWarmUp());
         Console console = new Console(
                 new FileInputStream(FileDescriptor.in),
                 new FileOutputStream(FileDescriptor.out),

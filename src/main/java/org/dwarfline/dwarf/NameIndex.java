@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.dwarfline.bytes.Allowance;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.object.DebugSections;
 import org.dwarfline.shim.Handle;
@@ -42,12 +43,14 @@ final class NameIndex {
     /** Pairs: an entry with no name of its own, and the id of the entry that it completes. */
     private final LongList completions = new LongList();
 
+    private final Allowance allowance;
     private final Numbering pointers = new Numbering();
     private final IntList namesOfPointers = new IntList();
     private final Map<String, Integer> nameNumbers = new HashMap<>();
     private final List<IntList> entriesOfNames = new ArrayList<>();
 
     NameIndex(Handle handle, DebugSections sections) throws FormatException {
+        allowance = new Allowance(sections.size());
         addUnits(handle, sections, 0);
         if (sections.supplement() != null) {
             addUnits(handle, sections, Handle.IN_SUPPLEMENT);
@@ -76,7 +79,7 @@ final class NameIndex {
         }
     }
 
-    private int add(Records entry, int parent, DebugSections sections) {
+    private int add(Records entry, int parent, DebugSections sections) throws FormatException {
         int number = ids.numberOf(entry.id());
         parents.add(parent);
         names.add(NONE);
@@ -91,14 +94,15 @@ final class NameIndex {
         return number;
     }
 
-    private int nameAt(long pointer, DebugSections sections) {
+    private int nameAt(long pointer, DebugSections sections) throws FormatException {
         int known = pointers.numberOf(pointer);
         if (known == namesOfPointers.size()) {
-            namesOfPointers.add(nameNumbers.computeIfAbsent(
-                    new String(sections.stringAt(pointer), StandardCharsets.UTF_8), first -> {
-                        entriesOfNames.add(new IntList());
-                        return entriesOfNames.size() - 1;
-                    }));
+            byte[] name = sections.stringAt(pointer);
+            allowance.spend(name.length);
+            namesOfPointers.add(nameNumbers.computeIfAbsent(new String(name, StandardCharsets.UTF_8), first -> {
+                entriesOfNames.add(new IntList());
+                return entriesOfNames.size() - 1;
+            }));
         }
         return namesOfPointers.get(known);
     }

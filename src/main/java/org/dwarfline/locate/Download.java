@@ -168,7 +168,7 @@ final class Download {
     /** A read timeout alone lets a server trickle its headers for ever. */
     private InputStream replyInTime(URLConnection connection) throws IOException {
         FutureTask<InputStream> reply = new FutureTask<>(() -> reply(connection));
-        Parallel.start(reply, 0);
+        Parallel.start(reply);
         try {
             return reply.get(Math.min(timeout, longestTime), TimeUnit.SECONDS);
         } catch (TimeoutException e) {

@@ -3,7 +3,6 @@ package org.dwarfline.shim;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import org.dwarfline.model.Text;
-import org.dwarfline.support.Parallel;
 
 /** Makes C++ and Rust names readable. A name that is not mangled, or is past the limits, is returned as it is. */
 final class Demangler implements UnaryOperator<Text> {
@@ -11,28 +10,14 @@ final class Demangler implements UnaryOperator<Text> {
 
     private static final int LONGEST_NAME = 20_000;
     private static final int LONGEST_RESULT = 1 << 20;
-    /** The demanglers recurse, and a native stack overflow kills the JVM. */
-    private static final int LONGEST_ON_CALLERS_STACK = 512;
 
     private Demangler() {}
 
     @Override
     public Text apply(Text name) {
-        int length = name.length();
-        if (length < 3 || length > LONGEST_NAME || name.byteAt(0) != '_') {
+        if (name.length() < 3 || name.length() > LONGEST_NAME || name.byteAt(0) != '_') {
             return name;
         }
-        if (length <= LONGEST_ON_CALLERS_STACK) {
-            return demangle(name);
-        }
-        Text[] result = {name};
-        // Besides its frames, the C++ demangler keeps a table of templates by scopes on the stack.
-        long stackSize = (1 << 20) + 1024L * length + (long) length * length;
-        Parallel.join(Parallel.start(() -> result[0] = demangle(name), stackSize));
-        return result[0];
-    }
-
-    private static Text demangle(Text name) {
         byte[] bytes = name.toBytes();
         int version = 0;
         while (version < bytes.length && bytes[version] != '@') {

@@ -44,7 +44,7 @@ public final class Parallel {
         try {
             int threads = count > 1 ? Math.min(count, width()) : 1;
             for (int i = 1; i < threads; i++) {
-                helpers.add(start(loop, 0));
+                helpers.add(start(loop));
             }
             loop.run();
         } finally {
@@ -59,9 +59,9 @@ public final class Parallel {
         }
     }
 
-    /** Starts a daemon thread. A stack size of 0 is the JVM's default. */
-    public static Thread start(Runnable work, long stackSize) {
-        Thread thread = new Thread(null, work, "dwarfline", stackSize);
+    /** Starts a daemon thread.  */
+    public static Thread start(Runnable work) {
+        Thread thread = new Thread(work, "dwarfline");
         thread.setDaemon(true);
         thread.start();
         return thread;

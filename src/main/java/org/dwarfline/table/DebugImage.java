@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.dwarfline.bytes.Allowance;
 import org.dwarfline.bytes.Storage;
 import org.dwarfline.line.Abbreviations;
 import org.dwarfline.line.UnitHeader;
@@ -29,6 +30,7 @@ final class DebugImage implements AutoCloseable {
     final DebugSections sections;
     final SplitFiles splitFiles;
     final LiveCode live;
+    final Allowance allowance;
     /** In bytes. Whatever is built adds itself. */
     final AtomicLong footprint;
 
@@ -51,6 +53,8 @@ final class DebugImage implements AutoCloseable {
         this.sections = sections;
         this.splitFiles = splitFiles;
         this.live = live;
+        UnitsOnDisk onDisk = sections.unitsOnDisk();
+        allowance = new Allowance(sections.size() + (onDisk == null ? 0 : onDisk.start(onDisk.count())));
         long likelyCount = sections.get(DebugSection.STR).size() / STRING_BYTES_PER_FUNCTION;
         subprograms = new ConcurrentHashMap<>((int) Math.min(likelyCount, 1 << 20));
     }
@@ -79,6 +83,7 @@ final class DebugImage implements AutoCloseable {
 
     /** A handle on a split unit, whose addresses, and before version 5 its range lists, are in the binary. */
     Handle openSplit(SplitFiles.Found unit, Skeleton skeleton, long addressesBase, Records records) throws IOException {
+        allowance.addSource(unit.sections().size());
         Storage addresses = sections.get(DebugSection.ADDR);
         long base = Math.max(0, Math.min(addressesBase, addresses.size()));
         unit.sections().borrow(DebugSection.ADDR, addresses.slice(base, addresses.size() - base));

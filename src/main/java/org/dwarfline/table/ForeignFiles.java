@@ -36,8 +36,7 @@ final class ForeignFiles {
                 String key = (file + root.lineProgram()) + Arrays.toString(root.directory());
                 UnitFiles files = byProgram.get(key);
                 if (files == null) {
-                    files = new UnitFiles(
-                            LineProgram.filesAt(sections, root.lineProgram(), root.directory()), image.paths);
+                    files = new UnitFiles(LineProgram.filesAt(sections, root.lineProgram(), root.directory()), image);
                     byProgram.put(key, files);
                 }
                 return files;
@@ -45,6 +44,6 @@ final class ForeignFiles {
         } catch (FormatException e) {
             // The functions keep their names and lines, and lose only the file of their declarations.
         }
-        return new UnitFiles(null, image.paths);
+        return new UnitFiles(null, image);
     }
 }

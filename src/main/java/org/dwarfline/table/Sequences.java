@@ -41,6 +41,10 @@ final class Sequences {
         return name.endsWith(".s") || name.endsWith(".sx") || name.endsWith(".asm");
     }
 
+    long footprint() {
+        return 24L * numbers.size();
+    }
+
     /** Each sequence claims its addresses under its own number. */
     void claimEach(Claims claims) {
         for (int i = 0; i < numbers.size(); i++) {

@@ -140,7 +140,7 @@ final class SubprogramReader {
         return entry == ABSENT ? ABSENT : facts.get((int) entry * FIELDS + field);
     }
 
-    private Subprogram subprogram(int entry, Entries source, UnitFiles files) {
+    private Subprogram subprogram(int entry, Entries source, UnitFiles files) throws FormatException {
         long plainName = fact(holder(entry, NAME), NAME);
         long linkageName = fact(holder(entry, LINKAGE_NAME), LINKAGE_NAME);
         int line = (int) Math.max(0, fact(holder(entry, DECL_LINE), DECL_LINE));
@@ -155,10 +155,12 @@ final class SubprogramReader {
             return known;
         }
         Text best = copied != null ? copied : name(bestName, source, demangling);
-        Subprogram subprogram =
-                new Subprogram(best, linkageName == ABSENT ? best : name(plainName, source, demangling), file, line);
+        Text plain = linkageName == ABSENT ? best : name(plainName, source, demangling);
+        long nameBytes = (best == null ? 0L : best.length()) + (plain == null ? 0 : plain.length());
+        image.allowance.spend(nameBytes);
+        Subprogram subprogram = new Subprogram(best, plain, file, line);
         image.subprograms.put(key, subprogram);
-        footprint += SUBPROGRAM_SIZE + (best == null ? 0 : 2L * best.length());
+        footprint += SUBPROGRAM_SIZE + nameBytes;
         return subprogram;
     }
 

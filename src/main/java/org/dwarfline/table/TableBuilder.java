@@ -44,11 +44,17 @@ final class TableBuilder implements AutoCloseable {
         sequences = new Claims(image.live);
         scopes = new Scopes(image.live);
         subprograms = new SubprogramReader(image);
-        files = new UnitFiles(null, image.paths);
+        files = new UnitFiles(null, image);
     }
 
     /** Runs the unit's line program. A damaged one gives no sequences. */
-    Sequences readLines(Unit unit) {
+    Sequences readSequences(Unit unit) {
+        Sequences found = readLines(unit);
+        image.allowance.charge(found.footprint());
+        return found;
+    }
+
+    private Sequences readLines(Unit unit) {
         run(unit, lines);
         return new Sequences(lines, files, image.live);
     }
@@ -63,7 +69,7 @@ final class TableBuilder implements AutoCloseable {
         try {
             files = new UnitFiles(
                     unit.hasLines() ? LineProgram.filesAt(image.sections, unit.lineProgram, unit.directory) : null,
-                    image.paths);
+                    image);
             return withEntries(unit, entries -> VariableReader.read(entries, unit, files, subprograms));
         } catch (IOException e) {
             return List.of();
@@ -72,14 +78,15 @@ final class TableBuilder implements AutoCloseable {
 
     private void run(Unit unit, LineRows rows) {
         rows.clear();
-        files = new UnitFiles(null, image.paths);
+        files = new UnitFiles(null, image);
         try {
+            image.allowance.requireLeft();
             if (unit.hasLines()) {
                 LineProgram program = LineProgram.at(image.sections, unit.lineProgram, unit.directory);
                 try {
                     program.run(rows);
                 } finally {
-                    files = new UnitFiles(program.files(), image.paths);
+                    files = new UnitFiles(program.files(), image);
                 }
             }
         } catch (FormatException e) {
@@ -112,7 +119,7 @@ final class TableBuilder implements AutoCloseable {
         table.clear();
         new RowJoiner(lines, files, RangeMap.EMPTY, new int[0], table)
                 .join(sequences.settle((start, rivals) -> Claims.Referee.UNDECIDED));
-        return finish(new Subprogram[0], detail);
+        return finish(unit, new Subprogram[0], detail);
     }
 
     private <T> T withEntries(Unit unit, EntryOpener.Reading<T> reading) throws IOException {
@@ -120,6 +127,7 @@ final class TableBuilder implements AutoCloseable {
     }
 
     private UnitTable buildFrom(Unit unit, Entries entries, Detail detail) throws IOException {
+        image.allowance.requireLeft();
         DiscardedFunctions discarded = DiscardedFunctions.of(entries, lines, files, image.live, subprograms);
         scopes.clear();
         RangeMap innermost = scopes.walk(entries, detail, unit.mayHaveClasses, discarded.ids());
@@ -138,13 +146,16 @@ final class TableBuilder implements AutoCloseable {
             return sequenceOf(functions[subprograms.request(scopes.declaration(scope))], rivals);
         });
         new RowJoiner(lines, files, innermost, numbers, table).join(owners);
-        return finish(functions, detail);
+        return finish(unit, functions, detail);
     }
 
-    private UnitTable finish(Subprogram[] functions, Detail detail) {
+    private UnitTable finish(Unit unit, Subprogram[] functions, Detail detail) {
         UnitTable built = table.build(functions, files.used(), new UnitTable.Notes(detail, sequences.disputed(), miss));
         long workspace = Math.max(workspaceSize, LEAST_WORKSPACE + WORKSPACE_PER_TABLE_BYTE * built.footprint());
-        image.footprint.addAndGet(built.footprint() + workspace - workspaceSize);
+        UnitTable replaced = unit.table;
+        long growth = built.footprint() - (replaced == null ? 0 : replaced.footprint());
+        image.allowance.charge(Math.max(0, growth));
+        image.footprint.addAndGet(growth + workspace - workspaceSize);
         workspaceSize = workspace;
         return built;
     }

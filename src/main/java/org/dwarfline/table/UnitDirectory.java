@@ -27,7 +27,7 @@ final class UnitDirectory {
     /** Runs the units' line programs to learn their addresses. */
     static UnitDirectory ofLinePrograms(List<Unit> units, LiveCode live, BuilderPool pool) {
         Sequences[] sequences = new Sequences[units.size()];
-        Parallel.forEach(units.size(), i -> sequences[i] = pool.lend(builder -> builder.readLines(units.get(i))));
+        Parallel.forEach(units.size(), i -> sequences[i] = pool.lend(builder -> builder.readSequences(units.get(i))));
         Claims claims = new Claims(live);
         for (int unit = 0; unit < sequences.length; unit++) {
             sequences[unit].claimAllFor(unit, claims);

@@ -1,6 +1,5 @@
 package org.dwarfline.table;
 
-import java.util.concurrent.ConcurrentMap;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.line.FileTable;
 import org.dwarfline.model.Text;
@@ -9,13 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A unit's source files by number. Equal paths are one object across the binary. For one thread. */
 final class UnitFiles {
+    private static final int LONGEST_REAL_PATH = 4096;
+
     private final @Nullable FileTable table;
-    private final ConcurrentMap<Text, Text> knownPaths;
+    private final DebugImage image;
     private final @Nullable Text[] paths;
 
-    UnitFiles(@Nullable FileTable table, ConcurrentMap<Text, Text> knownPaths) {
+    UnitFiles(@Nullable FileTable table, DebugImage image) {
         this.table = table;
-        this.knownPaths = knownPaths;
+        this.image = image;
         paths = new Text[table == null ? 0 : table.size()];
     }
 
@@ -31,10 +32,12 @@ final class UnitFiles {
 
     private @Nullable Text read(int number) {
         try {
+            image.allowance.requireLeft();
             byte[] bytes = table == null ? null : table.path(number);
             if (bytes != null) {
                 Text path = Text.of(bytes);
-                Text known = knownPaths.putIfAbsent(path, path);
+                Text known = image.paths.putIfAbsent(path, path);
+                image.allowance.spend(known == null || bytes.length > LONGEST_REAL_PATH ? bytes.length : 0);
                 paths[number] = known != null ? known : path;
             }
             return paths[number];

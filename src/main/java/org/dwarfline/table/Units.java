@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.dwarfline.bytes.Allowance;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.bytes.HeapMemory;
 import org.dwarfline.dwarf.DwAt;
@@ -77,7 +78,10 @@ final class Units {
     /** Each unit's addresses, under its index in {@link #ranged}. */
     final Claims claims;
 
-    private Units(LiveCode live, @Nullable Miss commonMiss) {
+    private final Allowance directories;
+
+    private Units(LiveCode live, @Nullable Miss commonMiss, long sourceSize) {
+        directories = new Allowance(sourceSize);
         claims = new Claims(live);
         this.commonMiss = commonMiss;
         orphanMiss = commonMiss;
@@ -85,7 +89,7 @@ final class Units {
 
     static Units read(DebugSections sections, LiveCode live, boolean usesLibdw, @Nullable Miss commonMiss)
             throws IOException {
-        Units units = new Units(live, commonMiss);
+        Units units = new Units(live, commonMiss, sections.size());
         if (usesLibdw) {
             units.readRoots(sections);
         } else {
@@ -138,7 +142,7 @@ final class Units {
         metDamage = true;
     }
 
-    private void add(DebugSections sections, Records root, int number, UnitHeader header) {
+    private void add(DebugSections sections, Records root, int number, UnitHeader header) throws FormatException {
         int tag = root.tag();
         boolean holdsCode = tag == DwTag.COMPILE_UNIT || tag == DwTag.SKELETON_UNIT;
         if (!holdsCode && tag != DwTag.PARTIAL_UNIT && tag != DwTag.TYPE_UNIT) {
@@ -154,7 +158,7 @@ final class Units {
                 number,
                 header,
                 root.number(STMT_LIST, RootEntry.NO_PROGRAM),
-                directory == 0 ? null : sections.stringAt(directory),
+                directory == 0 ? null : kept(sections.stringAt(directory)),
                 !LANGUAGES_WITHOUT_CLASSES.contains(root.number(LANGUAGE, 0)),
                 root.number(ADDR_BASE, root.number(GNU_ADDR_BASE, 0)),
                 skeleton,
@@ -174,7 +178,13 @@ final class Units {
         }
     }
 
-    private static @Nullable Skeleton skeleton(DebugSections sections, Records root, UnitHeader header) {
+    private byte[] kept(byte[] path) throws FormatException {
+        directories.spend(path.length);
+        return path;
+    }
+
+    private @Nullable Skeleton skeleton(DebugSections sections, Records root, UnitHeader header)
+            throws FormatException {
         long name = root.value(DWO_NAME, ValueKind.STRING, root.value(GNU_DWO_NAME, ValueKind.STRING, 0));
         // A skeleton with no line program stands for a clang module.
         if (name == 0 || root.kind(STMT_LIST) == ValueKind.ABSENT) {
@@ -183,7 +193,7 @@ final class Units {
         SplitFiles.Link link = new SplitFiles.Link(
                 root.number(GNU_DWO_ID, header.splitId()),
                 new String(sections.stringAt(root.value(COMP_DIR, ValueKind.STRING, 0)), StandardCharsets.UTF_8),
-                new String(sections.stringAt(name), StandardCharsets.UTF_8));
+                new String(kept(sections.stringAt(name)), StandardCharsets.UTF_8));
         return new Skeleton(link, root.number(GNU_RANGES_BASE, 0), root.value(LOW_PC, ValueKind.ADDRESS, 0));
     }
 
@@ -193,8 +203,10 @@ final class Units {
         metDamage = chain.damage() != null;
         for (UnitHeader header : chain.units()) {
             try {
+                directories.requireLeft();
                 RootEntry root = RootEntry.read(sections, header);
-                Unit unit = Unit.ofLines(root.lineProgram(), root.directory(), orphanMiss);
+                byte[] directory = root.directory();
+                Unit unit = Unit.ofLines(root.lineProgram(), directory == null ? null : kept(directory), orphanMiss);
                 // Type units share their compile unit's program, and name no directory.
                 Unit known = unrangedByProgram.get(unit.lineProgram);
                 if (unit.hasLines() && (known == null || known.directory == null)) {

@@ -1,5 +1,6 @@
 package org.dwarfline.faults;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -94,18 +95,90 @@ class ContainmentIT {
         assertThat(capped("0", "addr2line -fe", file).out()).isEqualTo("f\n??:?\n");
     }
 
-    @Test
-    void aNameThatDoublesWithEachLetter() throws IOException {
-        String name = "_Z1f1A1BIS_S_E"
-                + IntStream.range(1, 35)
-                        .mapToObj(i -> "S0_IS%1$s_S%1$s_E"
-                                .formatted(Integer.toString(i, 36).toUpperCase(Locale.ROOT)))
-                        .collect(Collectors.joining());
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aNameThatDoublesWithEachLetter(boolean isInPack) throws IOException {
+        String doubling = IntStream.range(2, 36)
+                .mapToObj(i -> "S1_IS%1$s_S%1$s_S%1$s_E"
+                        .formatted(Integer.toString(i, 36).toUpperCase(Locale.ROOT)))
+                .collect(Collectors.joining());
+        String start = "_Z1f" + (isInPack ? "Dp" : "") + "1CI1A1BIS0_S0_E";
+        String name = start + doubling + "E";
         Path file = withFunction(
                 ".byte 2, 0x2e, 0, 0x11, 1, 0x12, 0x0b, 0x6e, 8, 0, 0",
                 ".byte 2; .quad f; .byte 1; .asciz \"" + name + "\"");
-        assertThat(Tools.run("c++filt", name.substring(0, 58))).hasSizeGreaterThan(200);
+        assertThat(Tools.run("c++filt", start + doubling.substring(0, 42) + "E"))
+                .hasSizeGreaterThan(200);
         assertThat(capped("0", "addr2line -Cfe", file).out()).startsWith(name + "\n");
+    }
+
+    /** Each of many records names a different end of one string of 200,000 letters. */
+    @ParameterizedTest
+    @ValueSource(strings = {"functions", "directories", "symbols", "sections"})
+    void longNamesThatShareTheirBytes(String kind) throws IOException {
+        String strings = ".pushsection .debug_str\n.fill 200000, 1, 'n'\n.byte 0\n.popsection\n";
+        String each = strings + ".set i, 1\n.rept 3000\n%s\n.set i, i + 1\n.endr\n";
+        Path file =
+                switch (kind) {
+                    case "functions" ->
+                        withFunction(
+                                ".byte 2, 0x2e, 0, 0x11, 1, 0x12, 0x0b, 3, 0x0e, 0, 0",
+                                each.formatted(
+                                        ".byte 2; .quad f + i; .byte 1; .long i\n.pushsection .text\nnop\n.popsection"));
+                    case "directories" ->
+                        withFunction(
+                                ".byte 2, 0x11, 0, 0x1b, 0x0e, 0, 0",
+                                ".byte 0\n.subsection 1\n"
+                                        + each.formatted(".long 12; .short 4; .long 0; .byte 8, 2; .long i")
+                                        + ".subsection 0");
+                    default -> withNamesMovedToTheLongest(kind.equals("symbols"));
+                };
+        Tools.Result result = capped("", "index -o", folder.resolve("index"), file);
+        assertThat(result.err()).contains(kind.equals("symbols") ? "partial" : "exceed the limit of 64 times");
+    }
+
+    private Path withNamesMovedToTheLongest(boolean ofSymbols) throws IOException {
+        String longest = "n".repeat(200_000);
+        String item = ofSymbols ? "s%d: nop\n" : ".section s%d\n";
+        Path source = Files.writeString(
+                folder.resolve("names.s"),
+                item.replace("s%d", longest)
+                        + IntStream.range(0, 3000).mapToObj(item::formatted).collect(Collectors.joining()));
+        Fixture object = new Fixture(folder.resolve("names.o"));
+        Tools.run("as -o", object.path(), source);
+        ByteBuffer image = ByteBuffer.wrap(object.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        int offset = new String(image.array(), ISO_8859_1).indexOf(longest)
+                - (int) object.section(ofSymbols ? ".strtab" : ".shstrtab").offset();
+        int table = (int) (ofSymbols ? object.section(".symtab").offset() : image.getLong(40));
+        for (int i = 10; i < 3000; i++) {
+            image.putInt(table + i * (ofSymbols ? 24 : 64), offset + i);
+        }
+        return Files.write(object.path(), image.array());
+    }
+
+    @Test
+    void manyUnitsThatShareOneLargeLineProgram() throws IOException {
+        Path file = withFunction(".byte 2, 0x11, 0, 0x10, 0x17, 0x11, 1, 0x12, 0x0b, 0, 0", """
+                .byte 0
+                .file 1 "f.c"
+                .pushsection .text
+                .set i, 1
+                .rept 200000
+                .loc 1 i
+                nop
+                .set i, i + 1
+                .endr
+                .popsection
+                .subsection 1
+                .set i, 1
+                .rept 3000
+                .long 21; .short 4; .long 0; .byte 8, 2; .long 0; .quad f + i; .byte 1
+                .set i, i + 1
+                .endr
+                .subsection 0
+                """);
+        assertThat(capped("", "index -o", folder.resolve("index"), file).err())
+                .contains("exceed the limit of 64 times");
     }
 
     @Test
