@@ -1,8 +1,9 @@
 #!/bin/sh
-# Writes $1/trace: a trace of two events in the demo, shaped like LTTng's, that needs no tracer.
+# Usage: trace.sh DEMO FOLDER
+# Writes a trace of two events in the demo, shaped like LTTng's, that needs no tracer.
 set -eu
-mkdir -p "$1/trace"
-cat >"$1/trace/metadata" <<'TSDL'
+mkdir -p "$2"
+cat >"$2/metadata" <<'TSDL'
 /* CTF 1.8 */
 typealias integer { size = 8; } := byte;
 typealias integer { size = 16; base = 16; } := word;
@@ -24,9 +25,9 @@ event {
 };
 TSDL
 {
-    printf '\0\0\1\101\021\7\0\0\0\200%s/binary\0' "$1"
+    printf '\0\0\1\101\021\7\0\0\0\200%s\0' "$1"
     printf '\1\2\101\021\7\0\0\024'
-    for byte in $(readelf -n "$1/binary" | sed -n 's/.*Build ID: //p' | sed 's/../0x& /g'); do
+    for byte in $(readelf -n "$1" | sed -n 's/.*Build ID: //p' | sed 's/../0x& /g'); do
         printf '%b' "\\0$(printf %o "$byte")"
     done
-} >"$1/trace/stream"
+} >"$2/stream"

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Objects;
-import org.dwarfline.locate.DebugFiles;
+import org.dwarfline.locate.Builds;
 import org.dwarfline.locate.Places;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.DebugLink;
@@ -50,7 +50,7 @@ final class BinarySearch {
             consider(() -> opener.withBuildId(buildId));
         }
         if (best == null && path != null && link != null) {
-            consider(() -> DebugFiles.withDebugLink(places, places.inSysroot(path), link, buildId));
+            consider(() -> Builds.debugFileOfLink(places, places.inSysroot(path), link, buildId));
         }
         if (best == null) {
             throw new MissException(Objects.requireNonNull(refusal));
@@ -85,8 +85,8 @@ final class BinarySearch {
         String wanted = id.buildId();
         DebugLink link = id.debugLink();
         if (wanted != null) {
-            DebugFiles.requireBuild(path.toString(), binary.buildId(), wanted);
-        } else if (link != null && !DebugFiles.fitsDebugLink(path, link)) {
+            Builds.requireBuild(path.toString(), binary.buildId(), wanted);
+        } else if (link != null && !Builds.fitsDebugLink(path, link)) {
             throw new MissException(
                     Miss.Reason.BUILD_ID_DIFFERS,
                     path + ": its debug link's CRC is not " + Long.toHexString(link.crc()));

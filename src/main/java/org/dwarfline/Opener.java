@@ -12,6 +12,7 @@ import org.dwarfline.bytes.FileSource;
 import org.dwarfline.index.IndexAnswers;
 import org.dwarfline.index.IndexFiles;
 import org.dwarfline.index.IndexReader;
+import org.dwarfline.locate.Builds;
 import org.dwarfline.locate.DebugFiles;
 import org.dwarfline.locate.Places;
 import org.dwarfline.model.Account;
@@ -73,7 +74,7 @@ record Opener(Places places, boolean pureJava, Consumer<String> warnings) {
     /** A stored index, which finds the debug file itself if it needs it; or else the debug file. */
     Path withBuildId(String id) throws IOException {
         try (IndexReader index = IndexFiles.find(places, id, null, false, new ArrayList<>(), warnings)) {
-            return index != null ? Path.of(index.name()) : DebugFiles.withBuildId(places, id);
+            return index != null ? Path.of(index.name()) : Builds.debugFileWithId(places, id);
         }
     }
 
@@ -88,7 +89,7 @@ record Opener(Places places, boolean pureJava, Consumer<String> warnings) {
             if (id == null) {
                 throw new IOException("the index has no build id to find a debug file by");
             }
-            return reopen(DebugFiles.withBuildId(places, id), index.outline());
+            return reopen(Builds.debugFileWithId(places, id), index.outline());
         };
         return new IndexAnswers(
                 index, debugFile, List.of(new Attempt(Account.Part.INDEX, index.name(), null)), warnings);

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -194,7 +195,11 @@ public final class Symbolizer implements AutoCloseable {
     public Binary openBuildId(String buildId) throws IOException {
         requireOpen();
         try {
-            return openFile(opener, opener.withBuildId(BinaryId.normalized(buildId)), null);
+            return openFile(
+                    opener,
+                    opener.withBuildId(
+                            Objects.requireNonNull(BinaryId.of(null, buildId).buildId())),
+                    null);
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         } catch (IOException e) {

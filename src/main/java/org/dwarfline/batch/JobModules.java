@@ -5,7 +5,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
-import org.dwarfline.locate.DebugFiles;
+import org.dwarfline.locate.Builds;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.MissException;
 import org.dwarfline.process.NativeModule;
@@ -50,7 +50,7 @@ final class JobModules {
                     .binary()
                     .orElse(null);
             if (atPath != null) {
-                DebugFiles.requireBuild(path, atPath.buildId(), wanted);
+                Builds.requireBuild(path, atPath.buildId(), wanted);
             }
         }
         return symbolizer.find(id);

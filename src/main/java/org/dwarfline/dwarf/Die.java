@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A debugging information entry. Moving returns another {@code Die}; this one stays where it is. */
 public final class Die {
-    /** How many origins and specifications are followed to find an attribute, since damaged ones may loop. */
-    public static final int LONGEST_ORIGIN_CHAIN = 16;
-
     private static final int ATTRIBUTE_WORDS = 5;
 
     private final Dwarf dwarf;
@@ -93,7 +90,7 @@ public final class Die {
     /** The entry's own attribute, or else that of its abstract origin or specification, and so on. */
     public Optional<Attribute> inheritedAttribute(int name) {
         Optional<Die> holder = Optional.of(this);
-        for (int hops = 0; hops <= LONGEST_ORIGIN_CHAIN && holder.isPresent(); hops++) {
+        for (int hops = 0; hops <= Handle.LONGEST_ORIGIN_CHAIN && holder.isPresent(); hops++) {
             Optional<Attribute> found = holder.get().attribute(name);
             if (found.isPresent()) {
                 return found;

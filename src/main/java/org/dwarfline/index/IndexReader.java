@@ -104,7 +104,7 @@ public final class IndexReader implements Closeable {
     }
 
     /** False if it was made from less than the binary's whole debug information. */
-    public boolean isComplete() {
+    boolean isComplete() {
         return complete;
     }
 

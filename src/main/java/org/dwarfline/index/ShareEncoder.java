@@ -5,10 +5,11 @@ import java.util.List;
 import org.dwarfline.index.BlockEncoder.Encoded;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SourceLocation;
+import org.dwarfline.table.ChangeWalker;
 import org.dwarfline.table.Resolver;
 
 /** Cuts the answers for a run of addresses into blocks. */
-final class ShareEncoder implements Resolver.Changes {
+final class ShareEncoder implements ChangeWalker.Listener {
     private final List<Encoded> blocks = new ArrayList<>();
     private BlockEncoder block;
 
@@ -18,7 +19,7 @@ final class ShareEncoder implements Resolver.Changes {
 
     static List<Encoded> encode(Resolver resolver, long start, long end) {
         ShareEncoder share = new ShareEncoder(start);
-        resolver.forEachChange(start, end, share);
+        resolver.changes().forEachChange(start, end, share);
         share.blocks.add(share.block.finish());
         return share.blocks;
     }

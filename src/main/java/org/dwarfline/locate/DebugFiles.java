@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.line.UnitChain;
 import org.dwarfline.locate.Links.SupplementLink;
@@ -12,7 +11,6 @@ import org.dwarfline.model.Account;
 import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.DebugLink;
 import org.dwarfline.model.Miss;
-import org.dwarfline.model.MissException;
 import org.dwarfline.object.DebugSection;
 import org.dwarfline.object.DebugSections;
 import org.dwarfline.object.MiniDebugInfo;
@@ -52,55 +50,6 @@ public final class DebugFiles {
         if (path != null) {
             paths.add(path);
         }
-    }
-
-    /** A debug file for a build id alone. */
-    public static Path withBuildId(Places places, String id) throws IOException {
-        Trail trail = new Trail(null);
-        Trail.Use<Path> verify = (file, path) -> {
-            Links.requireBuildId(file, id);
-            return path;
-        };
-        Path found = trail.first(Part.DWARF, () -> places.forBuildId(id), verify);
-        found = found != null ? found : download(places, trail, Part.DWARF, id, verify);
-        if (found == null) {
-            throw new MissException(trail.miss("no debug file was found"));
-        }
-        return found;
-    }
-
-    /** The debug file that a binary at this path links to, with no need of the binary. */
-    public static Path withDebugLink(Places places, Path binary, DebugLink link, @Nullable String id)
-            throws IOException {
-        Trail trail = new Trail(null);
-        Path found = trail.first(Part.DWARF, () -> places.forDebugLink(binary, link.name()), (file, path) -> {
-            Links.requireLinked(file, id, link);
-            return path;
-        });
-        if (found == null) {
-            throw new MissException(trail.miss("no debug file was found"));
-        }
-        return found;
-    }
-
-    /** Refuses a file whose build id, which may be absent, is not the wanted one. */
-    public static void requireBuild(String file, Optional<String> found, String wanted) throws MissException {
-        if (!found.equals(Optional.of(wanted))) {
-            throw new MissException(
-                    Miss.Reason.BUILD_ID_DIFFERS,
-                    file + ": its build id is " + found.orElse("absent") + ", not " + wanted);
-        }
-    }
-
-    /** Whether the file at this path has this debug link, or is the debug file that it names. */
-    public static boolean fitsDebugLink(Path path, DebugLink link) throws IOException {
-        return new Trail(null).open(path, (file, unused) -> Links.fits(file, link));
-    }
-
-    private static <T> @Nullable T download(
-            Places places, Trail trail, Part part, @Nullable String id, Trail.Use<T> use) {
-        Debuginfod debuginfod = places.debuginfod();
-        return debuginfod == null || id == null ? null : debuginfod.fetch(id, part, trail, use);
     }
 
     /** Searches, once. The caller owns the result, which is null if there is no DWARF. */
@@ -160,7 +109,7 @@ public final class DebugFiles {
                 return useDebugFile(file, found, loader);
             });
         }
-        return sections != null ? sections : download(places, trail, Part.DWARF, id, byId);
+        return sections != null ? sections : trail.download(places, Part.DWARF, id, byId);
     }
 
     private @Nullable DebugLink readDebugLink() {
@@ -208,7 +157,7 @@ public final class DebugFiles {
                 trail.first(Part.SHARED_DWARF, () -> places.forSupplement(path, link.name(), link.id()), use);
         shared = shared != null || link.isStandard()
                 ? shared
-                : download(places, trail, Part.SHARED_DWARF, link.id(), use);
+                : trail.download(places, Part.SHARED_DWARF, link.id(), use);
         if (shared != null) {
             sections.supplementWith(shared);
         } else {

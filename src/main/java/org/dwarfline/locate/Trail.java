@@ -52,6 +52,12 @@ final class Trail {
         return null;
     }
 
+    /** The same for the servers' file of a build id, if there are servers. */
+    <T> @Nullable T download(Places places, Part part, @Nullable String id, Use<T> use) {
+        Debuginfod debuginfod = places.debuginfod();
+        return debuginfod == null || id == null ? null : debuginfod.fetch(id, part, this, use);
+    }
+
     <T> T open(Path path, Use<T> use) throws IOException {
         try (FileSource source = new FileSource(path)) {
             return use.of(Formats.open(source, architecture), path);

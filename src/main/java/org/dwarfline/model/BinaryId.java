@@ -30,12 +30,7 @@ public record BinaryId(
         return new BinaryId(path, buildId, null, null);
     }
 
-    /**
-     * A build id in lower case.
-     *
-     * @throws IllegalArgumentException if it is not hexadecimal
-     */
-    public static String normalized(String buildId) {
+    private static String normalized(String buildId) {
         String id = buildId.strip().toLowerCase(Locale.ROOT);
         if (id.isEmpty() || id.length() % 2 != 0 || !id.chars().allMatch(HexFormat::isHexDigit)) {
             throw new IllegalArgumentException("build id " + buildId + ": not an even number of hexadecimal digits");

@@ -71,7 +71,7 @@ public final class NativeModule {
     }
 
     /** Generated code, of which only the function's name is known. */
-    public static NativeModule generated(String name, Text function) {
+    static NativeModule generated(String name, Text function) {
         return new NativeModule(name, () -> {
             Frame frame = new Frame(new Subprogram(function, null, null, 0), null, false, Frame.NO_ADDRESS);
             Miss miss = new Miss(Miss.Reason.NO_DEBUG_INFO, "generated code has no lines");

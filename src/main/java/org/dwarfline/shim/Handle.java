@@ -18,6 +18,9 @@ public final class Handle implements AutoCloseable {
     /** Set in the id of a unit or entry of the supplementary file. */
     public static final long IN_SUPPLEMENT = 1L << 61;
 
+    /** How many origins and specifications are followed to find an attribute, since damaged ones may loop. */
+    public static final int LONGEST_ORIGIN_CHAIN = 16;
+
     private static final int NAME_SIZE = 32;
 
     /** A position of the unit cursor. */

@@ -27,7 +27,6 @@ import org.dwarfline.object.DebugSections;
 import org.dwarfline.object.Outline;
 import org.dwarfline.object.Symbol;
 import org.dwarfline.support.Lazy;
-import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** The look-up routine: answers from a unit's table, completed from the symbols. Safe for any number of threads. */
@@ -121,7 +120,7 @@ public final class Resolver implements Answers {
         return table.location(table.rowAt(address));
     }
 
-    private Resolution fromFunction(Unit unit, UnitTable table, int row, long address) {
+    Resolution fromFunction(Unit unit, UnitTable table, int row, long address) {
         Frame[] frames = table.frames(row);
         completeName(frames, unit, address);
         return new Resolution(List.of(frames), miss(table, frames[0].location()));
@@ -202,63 +201,8 @@ public final class Resolver implements Answers {
         return functions.get().find(name, shown);
     }
 
-    /** Is told of each address where the answer may change, in order. */
-    public interface Changes {
-        /** {@code isLineRow} says whether {@link #locate} has the answer's location too. */
-        void answer(long address, Resolution answer, boolean isLineRow);
-
-        /** Only the innermost location differs from the last answer. Returns false to be given the whole answer instead. */
-        boolean moved(long address, SourceLocation location);
-    }
-
-    /** Goes through the addresses from {@code start} up to {@code end}, where 0 is the end of all. */
-    public void forEachChange(long start, long end, Changes changes) {
-        long address = start;
-        do {
-            long boundary = Unsigned.sooner(
-                    end,
-                    Unsigned.sooner(
-                            live.code().nextChange(address), symbols.code.get().nextChange(address)));
-            long next = tables == null
-                    ? address
-                    : walkRows(tables, address, Unsigned.sooner(boundary, tables.nextOwner(address)), changes);
-            if (next == address) {
-                Resolution answer = resolve(address);
-                SourceLocation location = answer.location();
-                changes.answer(address, answer, location == null || location.line() != 0 || locate(address) != null);
-                next = tables == null ? boundary : Unsigned.sooner(boundary, tables.nextChange(address));
-            }
-            address = next;
-        } while (address != end);
-    }
-
-    /**
-     * The shortcut for nearly all code: while one unit and one symbol hold, and rows have a function and a location, it
-     * steps through them and does not search for each. Returns the first address that it has not told of.
-     */
-    private long walkRows(DebugTables tables, long start, long limit, Changes changes) {
-        Unit unit = tables.unitAt(start);
-        if (unit == null) {
-            return start;
-        }
-        UnitTable table = tables.table(unit, Detail.ALL_FUNCTIONS);
-        long address = start;
-        int scope = UnitTable.NONE;
-        for (int row = table.rowAt(start); table.isInFunction(row) && row + 1 < table.rowCount(); row++) {
-            SourceLocation location = table.location(row);
-            if (location == null) {
-                break;
-            }
-            if (table.scopeOf(row) != scope || !changes.moved(address, location)) {
-                changes.answer(address, fromFunction(unit, table, row, address), true);
-            }
-            scope = table.scopeOf(row);
-            address = Unsigned.sooner(limit, table.rowStart(row + 1));
-            if (address == limit) {
-                break;
-            }
-        }
-        return address;
+    public ChangeWalker changes() {
+        return new ChangeWalker(this, live, tables);
     }
 
     public void buildAllTables(DoubleConsumer progress) {

@@ -1,7 +1,6 @@
 package org.dwarfline.table;
 
 import org.dwarfline.bytes.FormatException;
-import org.dwarfline.dwarf.Die;
 import org.dwarfline.dwarf.DwAt;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
@@ -76,7 +75,7 @@ final class SubprogramReader {
 
     Subprogram[] read(Entries source, UnitFiles files) throws FormatException {
         Subprogram[] subprograms = new Subprogram[entries.size()];
-        for (int hops = 0; hops <= Die.LONGEST_ORIGIN_CHAIN && described() < entries.size(); hops++) {
+        for (int hops = 0; hops <= Handle.LONGEST_ORIGIN_CHAIN && described() < entries.size(); hops++) {
             describeNewEntries(source.handle());
         }
         for (int entry = 0; entry < subprograms.length; entry++) {
@@ -127,7 +126,7 @@ final class SubprogramReader {
     /** The nearest entry, along the origins, that has the field; or ABSENT. */
     private long holder(int entry, int field) {
         long at = entry;
-        for (int hops = 0; hops <= Die.LONGEST_ORIGIN_CHAIN && at != ABSENT && at < described(); hops++) {
+        for (int hops = 0; hops <= Handle.LONGEST_ORIGIN_CHAIN && at != ABSENT && at < described(); hops++) {
             if (fact(at, field) != ABSENT) {
                 return at;
             }

@@ -141,8 +141,7 @@ public final class UnitTable {
     }
 
     /** Where a scope is called from. */
-    @Nullable
-    SourceLocation call(int scope) {
+    private @Nullable SourceLocation call(int scope) {
         int at = scope * SCOPE_SIZE;
         return PackedPlaces.unpack(scopes[at + CALL_PLACE], scopes[at + CALL_LINE], widePlaces, files);
     }
