@@ -12,8 +12,11 @@ enum {
     LONGEST_BINDER = 3,
     /* The demanglers recurse, and a stack overflow kills the process. */
     LONGEST_ON_CALLERS_STACK = 512,
-    /* Each three at most triple what a name expands to. */
-    MOST_UNWATCHED_REFERENCES = 36,
+    STACK_PER_LETTER = 1024,
+    LARGEST_TABLE_ON_CALLERS_STACK = 32 << 10,
+    LARGEST_TABLE = 256 << 20,
+    /* Each can double the work that a name takes, and some of that work prints nothing. */
+    MOST_UNWATCHED_REFERENCES = 20,
     POLL_NANOSECONDS = 50000000,
     LONGEST_NANOSECONDS = 250000000,
 };
@@ -50,13 +53,26 @@ static bool may_have_vast_binder(const char *name) {
     return false;
 }
 
-/* The C++ demangler searches a pack's whole pattern, however often its parts repeat, before it prints any of it. */
-static bool may_stall_silently(const char *name) {
-    int references = 0;
-    for (const char *mark = strchr(name, '_'); mark; mark = strchr(mark + 1, '_'))
-        references++;
-    return references > MOST_UNWATCHED_REFERENCES &&
-           (strstr(name, "Dp") || strstr(name, "sp") || strstr(name, "sZ") || strstr(name, "sP"));
+/* Upper bounds on what a name can cost the C++ demangler, from its letters alone. */
+typedef struct {
+    size_t length;
+    /* To earlier parts and template parameters: "S" or "T", a number in base 36, and "_". */
+    size_t references;
+    /* The bytes of a table on the stack: 16 for each template and reference type, and it may count each twice. */
+    size_t table;
+} cost;
+
+static cost cost_of(const char *name) {
+    size_t length = 0, references = 0, templates = 0, reference_types = 0;
+    for (bool is_in_reference = false; name[length]; length++) {
+        char letter = name[length];
+        bool is_digit = (letter >= '0' && letter <= '9') || (letter >= 'A' && letter <= 'Z');
+        references += is_in_reference && letter == '_';
+        is_in_reference = letter == 'S' || letter == 'T' || (is_in_reference && is_digit);
+        templates += letter == 'I' || letter == 'J';
+        reference_types += letter == 'R' || letter == 'O';
+    }
+    return (cost){length, references, 64 * templates * reference_types};
 }
 
 static void *run(void *argument) {
@@ -95,13 +111,12 @@ static bool has_run_too_long(pthread_t thread) {
 }
 
 /* The status stays 0 if no thread can be had, or it has to be stopped. */
-static void run_watched(job *work, size_t length) {
+static void run_watched(job *work, cost bound) {
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
-    /* Besides its frames, the C++ demangler keeps a table of templates by scopes on the stack. Few sizes reuse stacks.
-     */
-    pthread_attr_setstacksize(&attributes, (2 + ((1024 + length) * length >> 20)) << 20);
+    /* Whole mebibytes let the C library reuse one name's stack for the next. */
+    pthread_attr_setstacksize(&attributes, (2 + ((STACK_PER_LETTER * bound.length + bound.table) >> 20)) << 20);
     bool is_running = pthread_create(&thread, &attributes, run, work) == 0;
     pthread_attr_destroy(&attributes);
     while (is_running && !ends_soon(thread)) {
@@ -114,15 +129,16 @@ static void run_watched(job *work, size_t length) {
 }
 
 int dwarfline_demangle(const char *name, char *text, int capacity) {
-    if (strncmp(name, "_R", 2) == 0 && may_have_vast_binder(name))
+    cost bound = cost_of(name);
+    if (bound.table > LARGEST_TABLE || (strncmp(name, "_R", 2) == 0 && may_have_vast_binder(name)))
         return 0;
-    size_t length = strlen(name);
     job work = {.name = name,
-                .is_watched = length > LONGEST_ON_CALLERS_STACK || may_stall_silently(name),
+                .is_watched = bound.length > LONGEST_ON_CALLERS_STACK || bound.table > LARGEST_TABLE_ON_CALLERS_STACK ||
+                              bound.references > MOST_UNWATCHED_REFERENCES,
                 .text = text,
                 .capacity = capacity > 0 ? (size_t)capacity : 0};
     if (work.is_watched)
-        run_watched(&work, length);
+        run_watched(&work, bound);
     else
         run(&work);
     return work.status == DWARFLINE_ERROR ? fail("the demangled name does not fit") : work.status;

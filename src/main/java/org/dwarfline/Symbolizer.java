@@ -1,7 +1,6 @@
 package org.dwarfline;
 
 import java.io.IOException;
-import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -127,19 +126,10 @@ public final class Symbolizer implements AutoCloseable {
         }
     }
 
-    /** The latest version of the file at one path. Its lock lets other files open meanwhile. */
-    private static final class Slot {
-        @Nullable
-        FileIdentity identity;
-
-        /** Soft, so that even the outlines of a great many files give way. */
-        SoftReference<@Nullable Binary> binary = new SoftReference<>(null);
-    }
-
     private final Opener opener;
     private final MemoryBudget budget;
     /** By real path and architecture. */
-    private final ConcurrentMap<List<Object>, Slot> slots = new ConcurrentHashMap<>();
+    private final ConcurrentMap<List<Object>, OpenFile> files = new ConcurrentHashMap<>();
     /** Weak, so that an image or a replaced file is freed when its last user lets go of it. */
     private final Set<Binary> opened = Collections.newSetFromMap(new WeakHashMap<>());
 
@@ -241,19 +231,13 @@ public final class Symbolizer implements AutoCloseable {
         Path path = inBundle.size() == 1 ? inBundle.get(0) : given;
         try {
             FileIdentity identity = FileIdentity.of(path);
-            Slot slot = slots.computeIfAbsent(
-                    List.of(identity.canonical(path), String.valueOf(architecture)), key -> new Slot());
-            synchronized (slot) {
-                Binary binary = slot.binary.get();
-                if (binary == null || binary.isClosed() || !identity.equals(slot.identity)) {
-                    Answers answers = opener.open(path, architecture);
-                    binary = track(new Binary(
-                            path.toString(), answers, new FileOrigin(opener, path, identity, answers), budget));
-                    slot.identity = identity;
-                    slot.binary = new SoftReference<>(binary);
-                }
-                return binary;
-            }
+            OpenFile file = files.computeIfAbsent(
+                    List.of(identity.canonical(path), String.valueOf(architecture)), key -> new OpenFile());
+            return file.binary(identity, opener.places().sysroot(), () -> {
+                Answers answers = opener.open(path, architecture);
+                return track(
+                        new Binary(path.toString(), answers, new FileOrigin(opener, path, identity, answers), budget));
+            });
         } catch (IOException e) {
             throw FileSource.failure(path, e);
         }
@@ -301,7 +285,7 @@ public final class Symbolizer implements AutoCloseable {
             binaries = new ArrayList<>(opened);
             opened.clear();
         }
-        slots.clear();
+        files.clear();
         binaries.forEach(Binary::close);
     }
 }

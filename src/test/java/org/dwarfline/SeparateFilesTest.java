@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.dwarfline.backtrace.Annotator;
 import org.dwarfline.dwarf.DwTag;
 import org.dwarfline.dwarf.Dwarf;
 import org.dwarfline.model.Account;
@@ -190,6 +191,20 @@ class SeparateFilesTest {
         var location = Symbolizer.create().open(libc.path()).resolve(address).location();
         assertThat(location.file() + ":" + location.line() + ":" + location.column())
                 .isEqualTo(expected.strip());
+    }
+
+    @Test
+    void aRootIsSearchedEvenIfTheFileIsOpenAlready() throws IOException {
+        strip(whole, "root/usr/lib/debug/.build-id/ab/cdef01.debug");
+        try (Symbolizer symbolizer = Symbolizer.create()) {
+            assertThat(symbolizer.open(app).hasDebugInformation()).isFalse();
+            assertThat(symbolizer.openInRoot(app, folder.resolve("root")).resolve(main))
+                    .isEqualTo(symbolizer.open(whole.path()).resolve(main));
+        }
+        try (Symbolizer symbolizer = searching().build()) {
+            assertThat(Annotator.builder(symbolizer).file(app).build().annotate("0x%x".formatted(main)))
+                    .contains(" in main at ");
+        }
     }
 
     @Test

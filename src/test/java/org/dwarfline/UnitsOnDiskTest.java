@@ -53,7 +53,10 @@ class UnitsOnDiskTest {
     @CsvSource({
         "-O1, rm FILE, true",
         "-O1, cp NEW SPARE; mv SPARE FILE, true",
+        "-O1, touch -d 2001-01-01 FILE, true",
+        "-O1 -flto, touch -d 2001-01-01 FILE, true",
         "-O1, cp NEW FILE, false",
+        "-O1, touch -r FILE SPARE; cp TWIN FILE; touch -r SPARE FILE, false",
         "-O1, truncate -s 100 FILE, false",
         "-O1, mv FILE SPARE; cp NEW SPARE, false",
         "-O1 -flto, rm FILE, true",
@@ -64,11 +67,16 @@ class UnitsOnDiskTest {
             String flags, String change, boolean keepsAll, @TempDir Path folder) throws IOException {
         Fixture old = padded("g++ -g " + flags);
         Path file = Files.copy(old.path(), folder.resolve("file"));
+        // Another build, which differs in nothing that a unit starts with.
+        byte[] twin = old.bytes();
+        twin[(int) old.section(".note.gnu.build-id").offset() + 16]++;
+        Files.write(folder.resolve("twin"), twin);
         try (Symbolizer symbolizer = Symbolizer.create()) {
             Binary open = symbolizer.open(file);
             for (String command : change.split("; ", -1)) {
                 Tools.run(command.replace("FILE", file.toString())
                         .replace("SPARE", folder + "/spare")
+                        .replace("TWIN", folder + "/twin")
                         .replace("NEW", padded("g++ -g -O2").path().toString()));
             }
             for (long address : old.symbol("main").addresses().toArray()) {

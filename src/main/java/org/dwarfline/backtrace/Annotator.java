@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.model.Shortfall;
 import org.dwarfline.process.AddressKind;
@@ -78,6 +79,7 @@ public final class Annotator {
     private final AddressKind bareKind;
     private final boolean coloured;
     private final int context;
+    private final AtomicLong framesFound = new AtomicLong();
 
     private Annotator(Builder builder) {
         symbolizer = builder.symbolizer;
@@ -128,6 +130,12 @@ public final class Annotator {
                         new Recognizer(symbolizer, files, commandFolders, bareKind),
                         new Clues(!files.isEmpty()))
                 .run();
+        framesFound.addAndGet(shortfalls.frameCount());
         return shortfalls.all();
+    }
+
+    /** In all texts that it has finished, with or without an answer. */
+    public long framesFound() {
+        return framesFound.get();
     }
 }

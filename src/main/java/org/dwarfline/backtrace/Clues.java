@@ -81,7 +81,7 @@ final class Clues {
     /** In a word that starts with "0x", or in one that is the whole line. */
     private static boolean endsInNumber(byte[] bytes, int start, int end) {
         int last = end;
-        while (last > start && bytes[last - 1] <= ' ') {
+        while (last > start && (bytes[last - 1] <= ' ' || bytes[last - 1] == ',')) {
             last--;
         }
         int first = last;

@@ -57,7 +57,7 @@ final class ModuleFinder {
                     "the program", new Miss(Miss.Reason.NO_BINARY, "the text does not name it; give it with -e"));
         }
         String path = given.get(0).toString();
-        return remembered(List.of(path), path, () -> openLocal(path, null));
+        return remembered(List.of(path), path, () -> first(List.of(path), null));
     }
 
     NativeModule named(String path, @Nullable String buildId) {

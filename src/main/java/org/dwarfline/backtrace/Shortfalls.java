@@ -15,6 +15,8 @@ final class Shortfalls implements BacktraceListener {
     private final BacktraceListener next;
     private final Shortfall.Tally tally = new Shortfall.Tally();
 
+    private long frameCount;
+
     Shortfalls(BacktraceListener next) {
         this.next = next;
     }
@@ -29,6 +31,10 @@ final class Shortfalls implements BacktraceListener {
         return false;
     }
 
+    long frameCount() {
+        return frameCount;
+    }
+
     List<Shortfall> all() {
         return tally.all();
     }
@@ -40,6 +46,7 @@ final class Shortfalls implements BacktraceListener {
 
     @Override
     public void line(long number, byte[] bytes, int start, int end, List<NativeFrame> frames) throws IOException {
+        frameCount += frames.size();
         for (NativeFrame frame : frames) {
             if (!hasLine(frame)) {
                 tally.add(new Shortfall(

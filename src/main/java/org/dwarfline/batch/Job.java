@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  * step on all processors.
  */
 public final class Job {
-    /** Hears how the job goes, on the caller's thread. */
+    /** Hears how the job goes, one call at a time. */
     public interface Listener {
         void progress(Counts counts);
 
-        /** Called once for a module that cannot be opened. */
-        void badModule(String message);
+        /** Called once for each module that cannot be opened, and for the first bad record.  */
+        void problem(String message);
     }
 
     private static final int CHUNK_BYTES = 1 << 21;
@@ -119,7 +119,7 @@ public final class Job {
                 module.isReported = true;
                 counts.badModules++;
                 String name = module.code.name();
-                listener.badModule(failure.detail().startsWith(name) ? failure.detail() : name + ": " + failure);
+                listener.problem(failure.detail().startsWith(name) ? failure.detail() : name + ": " + failure);
             }
         }
     }
@@ -150,17 +150,19 @@ public final class Job {
             public void write() throws IOException {
                 writer.out.drainTo(out);
                 for (int line = slice * SLICE_LINES; line < sliceEnd(slice); line++) {
-                    count(requests[line]);
+                    count(requests[line], chunk.number(line));
                     requests[line] = null;
                 }
             }
         });
     }
 
-    private void count(@Nullable Request request) {
+    private void count(@Nullable Request request, long lineNumber) {
         if (request != null) {
             counts.records++;
-            counts.badRecords += request.error == null ? 0 : 1;
+            if (request.error != null && counts.badRecords++ == 0) {
+                listener.problem("line " + lineNumber + " is the first bad record: " + request.error);
+            }
             for (Resolution result : request.results) {
                 counts.count(result);
             }

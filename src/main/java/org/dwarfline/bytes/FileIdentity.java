@@ -41,16 +41,6 @@ public final class FileIdentity {
         }
     }
 
-    /** Whether the path leads to this very file, in another version. */
-    boolean isOverwrittenAt(Path path) {
-        try {
-            FileIdentity now = of(path);
-            return file.equals(now.file) && !equals(now);
-        } catch (IOException e) {
-            return false;
-        }
-    }
-
     long size() {
         return size;
     }

@@ -96,10 +96,9 @@ public final class FileSource implements ByteSource {
         }
     }
 
-    /** A file that has been deleted or replaced is still read as it was. */
     @Override
     public void requireUnchanged() throws IOException {
-        if (identity.isOverwrittenAt(path)) {
+        if (!identity.equals(FileIdentity.of(path))) {
             throw changed();
         }
     }

@@ -2,6 +2,8 @@ package org.dwarfline.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.dwarfline.Binary;
@@ -11,6 +13,7 @@ import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.SymbolMatch;
 import org.dwarfline.model.Text;
+import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** GNU addr2line's flags, input and output. */
@@ -33,6 +36,12 @@ final class Addr2line implements Protocol<Addr2line.Query> {
     record Query(
             @Nullable Binary binary, long address, @Nullable String section) implements Protocol.Request {}
 
+    /** Compiled on first use. */
+    private static final class Pasted {
+        /** With the punctuation of a list or a table after it, where GNU addr2line stops reading too. */
+        static final Pattern ADDRESS = Pattern.compile("((?:0[xX])?\\p{XDigit}{1,16})(?:[,;)\\]\"'\\h]|:(?!:))");
+    }
+
     private final Binary binary;
     private final @Nullable String section;
     private final boolean showsAddresses;
@@ -45,7 +54,7 @@ final class Addr2line implements Protocol<Addr2line.Query> {
     private Addr2line(Binary binary, CommandLine flags, boolean demangles) {
         this.binary = binary;
         this.demangles = demangles;
-        section = flags.getOptionValue("section");
+        section = Flags.value(flags, "section");
         showsAddresses = flags.hasOption("addresses");
         showsFunctions = flags.hasOption("functions");
         showsCallers = flags.hasOption("inlines");
@@ -83,8 +92,9 @@ final class Addr2line implements Protocol<Addr2line.Query> {
             }
         }
         Binary binary = new Session(flags, console).open(file, architecture);
-        if (flags.hasOption("section") && !binary.hasSection(flags.getOptionValue("section"))) {
-            throw new IOException(file + ": cannot find section " + flags.getOptionValue("section"));
+        String section = Flags.value(flags, "section");
+        if (section != null && !binary.hasSection(section)) {
+            throw new IOException(file + ": cannot find section " + section);
         }
         new RequestLoop<>(new Addr2line(binary, flags, demangles), console).run(flags.getArgList());
     }
@@ -109,10 +119,16 @@ final class Addr2line implements Protocol<Addr2line.Query> {
 
     @Override
     public Query parse(Line line) {
-        if (!line.takeNumber(16)) {
-            return parseSymbol(line.takeRest());
+        if (line.takeNumber(16)) {
+            return queryOf(line.number());
         }
-        return new Query(binary, binary.addressSize() == 4 ? line.number() & 0xffffffffL : line.number(), section);
+        String request = line.takeRest();
+        Matcher pasted = Pasted.ADDRESS.matcher(request);
+        return pasted.lookingAt() ? queryOf(Unsigned.parseHex(pasted.group(1))) : parseSymbol(request);
+    }
+
+    private Query queryOf(long address) {
+        return new Query(binary, binary.addressSize() == 4 ? address & 0xffffffffL : address, section);
     }
 
     /** SYMBOL or SYMBOL+OFFSET, where the offset is written as in C and may end in the kernel's "/SIZE". */

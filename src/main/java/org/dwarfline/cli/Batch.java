@@ -31,7 +31,7 @@ final class Batch {
             throw new UsageException("give at most one input");
         }
         Session session = new Session(flags, console);
-        String output = flags.getOptionValue("output", Console.STANDARD_INPUT);
+        String output = Flags.value(flags, "output", Console.STANDARD_STREAM);
         if (output.endsWith("/")) {
             throw new UsageException("-o takes a file, and " + output + " is a folder");
         }
@@ -39,10 +39,10 @@ final class Batch {
         Counts counts = new Counts();
         try (InputStream in = console.open(
                 flags.getArgList().isEmpty()
-                        ? Console.STANDARD_INPUT
+                        ? Console.STANDARD_STREAM
                         : flags.getArgList().get(0))) {
             WholeFile.Content job = out -> Job.run(session.symbolizer(), in, out, counts, listener(console, progress));
-            if (output.equals(Console.STANDARD_INPUT)) {
+            if (output.equals(Console.STANDARD_STREAM)) {
                 job.writeTo(console.out());
             } else {
                 WholeFile.write(Path.of(output), output.endsWith(".gz") ? gzipped(job) : job);
@@ -72,7 +72,7 @@ final class Batch {
             }
 
             @Override
-            public void badModule(String message) {
+            public void problem(String message) {
                 progress.end();
                 console.report(message);
             }

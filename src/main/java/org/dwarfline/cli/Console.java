@@ -15,12 +15,12 @@ import org.dwarfline.model.Text;
 
 /** A command's standard streams and environment. Results are written in large pieces, so {@code out} needs no buffer. */
 record Console(InputStream in, OutputStream out, PrintStream err, Map<String, String> environment) {
-    /** What stands for standard input among file names. */
-    static final String STANDARD_INPUT = "-";
+    /** What stands for standard input or output among file names. */
+    static final String STANDARD_STREAM = "-";
 
     /** A file, which may be a pipe, or standard input. */
     InputStream open(String file) throws IOException {
-        if (file.equals(STANDARD_INPUT)) {
+        if (file.equals(STANDARD_STREAM)) {
             return in;
         }
         try {

@@ -31,8 +31,8 @@ final class Find implements Relay.Runner {
               --arch=NAME             the architecture to take from a universal Mach-O file
             """;
 
-    /** Compilers and editors add a column. */
-    private static final Pattern SOURCE_LINE = Pattern.compile("(.*?[^:]):([0-9]{1,9})(:[0-9]+)?:?");
+    /** Compilers and editors add a column, and a message. */
+    private static final Pattern SOURCE_LINE = Pattern.compile("(.*?[^:]):([0-9]{1,9})(:[0-9]+)?(:|:? .*)?");
 
     /** Few, since one name may have megabytes of inlined calls. */
     private static final int BATCH = 16;
@@ -59,10 +59,11 @@ final class Find implements Relay.Runner {
         if (Session.showsNotice(flags, HELP, console)) {
             return;
         }
-        if (!flags.hasOption("exe")) {
+        String file = Flags.value(flags, "exe");
+        if (file == null) {
             throw new UsageException("name the binary with -e");
         }
-        Binary binary = new Session(flags, console).open(flags.getOptionValue("exe"), flags.getOptionValue("arch"));
+        Binary binary = new Session(flags, console).open(file, Flags.value(flags, "arch"));
         byte[] arguments = String.join("\n", flags.getArgList()).getBytes(StandardCharsets.UTF_8);
         LineReader input =
                 new LineReader(flags.getArgList().isEmpty() ? console.in() : new ByteArrayInputStream(arguments));
@@ -107,7 +108,11 @@ final class Find implements Relay.Runner {
     private void answerLine(String file, int line) throws IOException {
         LineMatch match = binary.addressesOf(file, Math.max(1, line));
         if (match.copies().isEmpty()) {
-            reportNothing(file + ":" + line + ": no code at or after this line");
+            boolean isKnown = !binary.addressesOf(file, 1).copies().isEmpty();
+            reportNothing(file + ":" + line
+                    + (isKnown
+                            ? ": no code at or after this line"
+                            : ": no source file with code has a path that ends so"));
         } else if (match.line() != line) {
             notes.add(file + ":" + line + " has no code; moved to line " + match.line());
         }

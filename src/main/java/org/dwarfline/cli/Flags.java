@@ -3,6 +3,7 @@ package org.dwarfline.cli;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
@@ -66,9 +67,20 @@ final class Flags {
         }
     }
 
+    /** Of a flag that is given twice, the later value holds. */
+    static String value(CommandLine flags, String name, String otherwise) {
+        return Objects.requireNonNullElse(value(flags, name), otherwise);
+    }
+
+    /** The same; null if it is not given. */
+    static @Nullable String value(CommandLine flags, String name) {
+        String[] values = flags.getOptionValues(name);
+        return values == null ? null : values[values.length - 1];
+    }
+
     /** A flag's value, which must be one of the choices. The first is the default. */
     static String choice(CommandLine flags, String name, String... choices) throws UsageException {
-        String value = flags.getOptionValue(name, choices[0]);
+        String value = value(flags, name, choices[0]);
         if (!List.of(choices).contains(value)) {
             throw new UsageException("--" + name + " takes " + String.join(" or ", choices) + ", not '" + value + "'");
         }

@@ -41,7 +41,7 @@ final class Index {
         boolean succeeded = true;
         for (String file : flags.getArgList()) {
             SavedIndex saved;
-            try (Binary binary = session.open(file, flags.getOptionValue("arch"))) {
+            try (Binary binary = session.open(file, Flags.value(flags, "arch"))) {
                 saved = save(binary, flags, new Progress(console));
             } catch (IOException e) {
                 console.report(String.valueOf(e.getMessage()));
@@ -61,8 +61,8 @@ final class Index {
                 done -> progress.show("indexing " + binary + ": " + (int) (100 * done) + "%", done >= 1);
         try {
             return flags.hasOption("output")
-                    ? binary.saveIndex(Path.of(flags.getOptionValue("output")), listener)
-                    : binary.storeIndex(Path.of(flags.getOptionValue("store")), listener);
+                    ? binary.saveIndex(Path.of(Flags.value(flags, "output", "")), listener)
+                    : binary.storeIndex(Path.of(Flags.value(flags, "store", "")), listener);
         } finally {
             progress.end();
         }

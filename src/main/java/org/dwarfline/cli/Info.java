@@ -32,14 +32,14 @@ final class Info {
         if (Session.showsNotice(flags, HELP, console)) {
             return;
         }
-        String id = flags.getOptionValue("build-id");
+        String id = Flags.value(flags, "build-id");
         if (flags.getArgList().size() != (id == null ? 1 : 0)) {
             throw new UsageException("give one file or one build id");
         }
         Session session = new Session(flags, console);
         Binary binary = id != null
                 ? session.openBuildId(id)
-                : session.open(flags.getArgList().get(0), flags.getOptionValue("arch"));
+                : session.open(flags.getArgList().get(0), Flags.value(flags, "arch"));
         console.print(new Info().describe(binary.toString(), binary.account()));
     }
 

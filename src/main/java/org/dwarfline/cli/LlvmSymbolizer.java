@@ -97,7 +97,9 @@ final class LlvmSymbolizer implements Protocol<LlvmRequest> {
             modules.put(module, opened);
         }
         if (!line.takeNumber(10)) {
-            return new LlvmRequest(kind, module, null, 0, line.takeWord(), opened.error());
+            String word = line.takeWord();
+            report("'" + word + "' is not an address; give a decimal number, or a hexadecimal one after 0x");
+            return new LlvmRequest(kind, module, null, 0, word, opened.error());
         }
         Binary binary = opened.binary();
         return new LlvmRequest(kind, module, binary, line.number() - options.adjustment, null, opened.error());

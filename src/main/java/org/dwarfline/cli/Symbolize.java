@@ -43,7 +43,7 @@ final class Symbolize {
         Annotator annotator = annotator(flags, session, console);
         Shortfall.Tally shortfalls = new Shortfall.Tally();
         boolean succeeded = true;
-        for (String file : flags.getArgList().isEmpty() ? List.of(Console.STANDARD_INPUT) : flags.getArgList()) {
+        for (String file : flags.getArgList().isEmpty() ? List.of(Console.STANDARD_STREAM) : flags.getArgList()) {
             InputStream in;
             try {
                 in = console.open(file);
@@ -59,6 +59,9 @@ final class Symbolize {
         }
         session.noteIfPureJava();
         shortfalls.all().forEach(shortfall -> console.report(shortfall.describe("frame")));
+        if (succeeded && annotator.framesFound() == 0) {
+            console.report("no frames were found; text must be UTF-8 and not compressed, and bare addresses need -e");
+        }
         return succeeded;
     }
 
@@ -68,8 +71,8 @@ final class Symbolize {
         Annotator.Builder builder = Annotator.builder(session.symbolizer())
                 .bareAddresses(flags.hasOption("return-addresses") ? AddressKind.RETURN : AddressKind.EXACT)
                 .coloured(colour.equals("auto") ? console.wantsColour() : colour.equals("always"));
-        if (flags.hasOption("context")) {
-            String lines = flags.getOptionValue("context");
+        String lines = Flags.value(flags, "context");
+        if (lines != null) {
             if (!lines.matches("\\d{1,6}")) {
                 throw new UsageException("--context takes a number of lines, not '" + lines + "'");
             }

@@ -37,7 +37,7 @@ final class Trace {
             return true;
         }
         boolean isJson = Flags.choice(flags, "format", "text", "jsonl").equals("jsonl");
-        TimeWindow window = new TimeWindow(flags.getOptionValue("begin"), flags.getOptionValue("end"));
+        TimeWindow window = new TimeWindow(Flags.value(flags, "begin"), Flags.value(flags, "end"));
         if (flags.getArgList().isEmpty()) {
             throw new UsageException("give the folder of a trace");
         }

@@ -80,9 +80,10 @@ final class DataStream {
         listener.damaged(files.getFirst().path() + ": at offset " + reader.offset() + ": " + cause.getMessage() + cost);
     }
 
-    private boolean isRepeated(Decoder stated) {
+    /** Remembers the packet, and says whether another file had it already. */
+    private boolean rememberAndFind(Decoder header) {
         List<Long> marks = Stream.of(Role.TIMESTAMP, Role.PACKET_END, Role.SEQUENCE_NUMBER, Role.CONTENT_LENGTH)
-                .map(role -> stated.stated(role, 0))
+                .map(role -> header.stated(role, 0))
                 .toList();
         Path file = files.getFirst().path();
         Path earlier = seen.putIfAbsent(marks, file);
@@ -93,24 +94,25 @@ final class DataStream {
     }
 
     private void account(PacketReader packet) {
-        Decoder stated = packet.decoder;
-        if (hasSeveralFiles && isRepeated(stated)) {
+        Decoder header = packet.decoder;
+        if (hasSeveralFiles && rememberAndFind(header)) {
             packet.skipPacket();
             return;
         }
         Path file = files.getFirst().path();
-        long number = stated.widened(Role.SEQUENCE_NUMBER, sequenceNumber);
+        long number = header.widened(Role.SEQUENCE_NUMBER, sequenceNumber);
         if (hasHadPacket && number - sequenceNumber > 1) {
-            listener.lost(number - sequenceNumber - 1, "packets", file, packet.time(stated.clock));
+            listener.lost(number - sequenceNumber - 1, "packets", file, packet.time(header.clock));
         }
-        long count = stated.widened(Role.DISCARDED_EVENTS, discarded);
-        if (count - discarded > 0) {
+        long count = header.widened(Role.DISCARDED_EVENTS, discarded);
+        // The count runs from the session's start, which a later chunk or snapshot does not show.
+        if (count - discarded > 0 && (hasHadPacket || number == 0)) {
             listener.lost(
-                    count - discarded, "events", file, packet.time(stated.widened(Role.PACKET_END, stated.clock)));
+                    count - discarded, "events", file, packet.time(header.widened(Role.PACKET_END, header.clock)));
         }
         hasHadPacket = true;
 
-        packetBegin = stated.stated(Role.TIMESTAMP, 0);
+        packetBegin = header.stated(Role.TIMESTAMP, 0);
         sequenceNumber = Math.max(sequenceNumber, number);
         discarded = Math.max(discarded, count);
     }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.dwarfline.bytes.FormatException;
 import org.dwarfline.ctf.IntegerClass.Kind;
 import org.dwarfline.ctf.VariantClass.Option;
@@ -91,15 +92,14 @@ final class JsonFieldClasses {
         }
         int roles = 0;
         for (JsonValue role : json.get("roles").elements()) {
-            roles |= 1
-                    << oneOf(
-                            role,
-                            Arrays.stream(Role.values())
-                                    .map(known -> known.label)
-                                    .toArray(String[]::new));
+            roles |= labelled(role, Role.values(), known -> known.label).bit;
         }
         return new IntegerClass(
                 layout, kind, (int) json.get("preferred-display-base").integer(10), labels, roles);
+    }
+
+    private static <T> T labelled(JsonValue json, T[] choices, Function<T, String> label) throws FormatException {
+        return choices[oneOf(json, Arrays.stream(choices).map(label).toArray(String[]::new))];
     }
 
     private static Ranges ranges(JsonValue json) throws FormatException {
@@ -143,10 +143,9 @@ final class JsonFieldClasses {
             throw new FormatException(location.key() + " names no field");
         }
         JsonValue origin = location.get("origin");
-        String[] labels =
-                Arrays.stream(Scope.values()).map(scope -> scope.label).toArray(String[]::new);
+
         return new FieldPath(
-                origin.isAbsent() ? null : List.of(Scope.values()).get(oneOf(origin, labels)),
+                origin.isAbsent() ? null : labelled(origin, Scope.values(), scope -> scope.label),
                 levelsUp,
                 List.copyOf(names));
     }

@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The events of all traces below some folders, merged by time. It keeps no file open. For one thread at a time. */
@@ -38,10 +40,12 @@ public final class TraceReader {
     /** @throws IOException if a folder cannot be listed, or has no trace below it */
     public TraceReader(List<Path> folders, TraceListener listener) throws IOException {
         List<StreamFile> files = new ArrayList<>();
+        Set<Path> seen = new HashSet<>();
         for (Path folder : folders) {
             for (Path trace : TraceFolder.below(folder, listener)) {
                 try {
-                    files.addAll(new TraceFolder(trace).streamFiles());
+                    // One folder that was given may be in another.
+                    files.addAll(seen.add(trace.toRealPath()) ? new TraceFolder(trace).streamFiles() : List.of());
                 } catch (IOException e) {
                     listener.damaged(String.valueOf(e.getMessage()));
                 }

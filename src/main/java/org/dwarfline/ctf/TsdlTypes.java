@@ -105,6 +105,7 @@ final class TsdlTypes {
         } else {
             List<String> words = words();
             String name = words.remove(words.size() - 1);
+            // A lone type name gives a member of that name.
             type = named(words.isEmpty() ? name : String.join(" ", words));
             members.add(member(name, type));
         }
@@ -124,10 +125,13 @@ final class TsdlTypes {
         while (tokens.isAtWord() || tokens.isAt("*")) {
             words.add(tokens.take("*") ? "*" : tokens.word());
         }
-        if (words.size() > 1) {
-            words.removeIf("const"::equals);
+        // Callers need one word at least, if only to say that it names no type.
+        for (int i = words.size() - 1; i >= 0 && words.size() > 1; i--) {
+            if (words.get(i).equals("const")) {
+                words.remove(i);
+            }
         }
-        return words.isEmpty() ? new ArrayList<>(List.of("const")) : words;
+        return words;
     }
 
     private FieldClass arrays(FieldClass element) throws FormatException {

@@ -129,16 +129,16 @@ final class ElfFile extends ObjectFile {
     }
 
     private void findBuildId(long offset, long size) throws IOException {
-        if (buildId != null || size > LARGEST_NOTES) {
+        if (buildId() != null || size > LARGEST_NOTES) {
             return;
         }
         try {
-            for (ByteReader notes = read("the notes", offset, size); notes.remaining() > 0 && buildId == null; ) {
+            for (ByteReader notes = read("the notes", offset, size); notes.remaining() > 0 && buildId() == null; ) {
                 long ownerSize = notes.u32();
                 long contentSize = notes.u32();
                 boolean isId = notes.u32() == NT_GNU_BUILD_ID && ownerSize == 4 && contentSize > 0;
                 if (isId && notes.hex(4).equals("474e5500")) { // "GNU"
-                    buildId = notes.hex(contentSize);
+                    readBuildId(notes, offset, contentSize);
                 } else {
                     notes.skip((isId ? 0 : (ownerSize + 3) & ~3) + ((contentSize + 3) & ~3));
                 }

@@ -55,7 +55,7 @@ final class MachOFile extends ObjectFile {
             throw new FormatException("Mach-O object files are not supported; give the linked file");
         }
         long count = header.u32();
-        ByteReader commands = read("the load commands", 24L + addressSize, header.u32());
+        ByteReader commands = read("the load commands", headerSize(), header.u32());
         for (long i = 0; i < count; i++) {
             int start = commands.position();
             long command = commands.u32();
@@ -63,6 +63,10 @@ final class MachOFile extends ObjectFile {
             readCommand((int) command, commands);
             commands.seek(start + Math.max(8, size));
         }
+    }
+
+    private long headerSize() {
+        return 24L + addressSize();
     }
 
     static String architecture(long cpu, long subtype) {
@@ -80,7 +84,7 @@ final class MachOFile extends ObjectFile {
     private void readCommand(int command, ByteReader fields) throws FormatException {
         switch (command) {
             case LC_SEGMENT, LC_SEGMENT_64 -> readSegment(fields);
-            case LC_UUID -> buildId = fields.hex(16);
+            case LC_UUID -> readBuildId(fields, headerSize(), 16);
             case LC_FUNCTION_STARTS -> functionStarts = new Extent(fields.u32(), fields.u32());
             case LC_SYMTAB -> {
                 symbols = new Extent(fields.u32(), fields.u32() * (8 + addressSize()));

@@ -25,9 +25,8 @@ public abstract class ObjectFile {
     final List<Section> sections = new ArrayList<>();
     final List<Segment> segments = new ArrayList<>();
 
-    @Nullable
-    String buildId;
-
+    private @Nullable String buildId;
+    private long buildIdOffset;
     private final ByteSource source;
     private final ByteOrder order;
     private final int addressSize;
@@ -47,6 +46,20 @@ public abstract class ObjectFile {
     /** The GNU build id, Mach-O UUID or CodeView GUID, in lower-case hexadecimal. */
     public final @Nullable String buildId() {
         return buildId;
+    }
+
+    /** Takes so many bytes from a reader over the part of the file that starts at {@code base}. */
+    final void readBuildId(ByteReader reader, long base, long size) throws FormatException {
+        buildIdOffset = base + reader.position();
+        buildId = reader.hex(size);
+    }
+
+    /** Whether it has a build id, and its source has that same one now. */
+    final boolean keepsBuildId() throws IOException {
+        return buildId != null
+                && read("the build id", buildIdOffset, buildId.length() / 2)
+                        .hex(buildId.length() / 2)
+                        .equals(buildId);
     }
 
     public final List<Section> sections() {

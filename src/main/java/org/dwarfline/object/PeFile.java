@@ -100,7 +100,9 @@ final class PeFile extends ObjectFile {
                     // objcopy leaves a debug file's entry pointing past its end.
                     if (isCodeView && Unsigned.fits(record, 20, source().size())) {
                         ByteReader codeView = read("the CodeView record", record, 20);
-                        buildId = codeView.paddedName(4).equals("RSDS") ? codeView.hex(16) : buildId;
+                        if (codeView.paddedName(4).equals("RSDS")) {
+                            readBuildId(codeView, record, 16);
+                        }
                     }
                 }
             }

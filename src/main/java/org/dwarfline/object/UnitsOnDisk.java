@@ -4,13 +4,13 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Set;
 import java.util.zip.CRC32;
 import org.dwarfline.bytes.ByteWriter;
 import org.dwarfline.bytes.FileSource;
 import org.dwarfline.bytes.Memory;
 import org.dwarfline.bytes.Storage;
 import org.dwarfline.support.LongList;
+import org.dwarfline.support.Parallel;
 import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +35,10 @@ public final class UnitsOnDisk implements AutoCloseable {
     private final Closeable hold;
     private final LongList bounds = LongList.of(0);
 
-    /** Of each unit's head, to notice a change in a file that can no longer be asked about by name. */
+    /** Of each unit's head, since tools such as dwz rewrite a file and keep its build id. */
     private final LongList checksums = new LongList();
 
     private ByteWriter heads = new ByteWriter();
-    private volatile boolean hasOtherHead;
 
     private UnitsOnDisk(ObjectFile file, Section section, Closeable hold) {
         this.file = file;
@@ -47,10 +46,17 @@ public final class UnitsOnDisk implements AutoCloseable {
         this.hold = hold;
     }
 
-    /** Null if the section has to be read whole: it is small, compressed, relocated or damaged, or is in an image. */
+    /**
+     * Null if the section has to be read whole: it is small, compressed, relocated or damaged, or is in an image, or
+     * there is no build id to show that the file has been overwritten. Time stamps are no proof either way.
+     */
     public static @Nullable UnitsOnDisk survey(ObjectFile file) throws IOException {
         Section section = file.section(DebugSection.INFO.elfName());
-        if (section == null || section.size() < SMALLEST_SECTION || section.isCompressed() || !file.isPlaced()) {
+        if (section == null
+                || section.size() < SMALLEST_SECTION
+                || section.isCompressed()
+                || !file.isPlaced()
+                || file.buildId() == null) {
             return null;
         }
         for (Section other : file.sections()) {
@@ -125,39 +131,23 @@ public final class UnitsOnDisk implements AutoCloseable {
     /** Fills the storage, which has the unit's size. */
     public void read(int unit, Storage target) throws IOException {
         target.fillFrom(file.source(), section.offset() + start(unit));
-        requireUnchanged();
-        requireSameHead(unit, target, 0);
+        int headSize = (int) Math.min(HEAD_SIZE, target.size());
+        // The build id comes early in a file, so it is overwritten before any unit is.
+        if (!file.keepsBuildId() || checksum(target.copy(0, headSize), headSize) != checksums.get(unit)) {
+            throw FileSource.changed();
+        }
     }
 
     /** The whole section, which the caller owns. */
     public Storage readAll(Memory memory) throws IOException {
-        requireUnchanged();
-        Storage whole =
-                SectionLoader.load(file, Set.of(DebugSection.INFO), "", memory).get(DebugSection.INFO);
+        Storage whole = memory.allocate(section.size());
         try {
-            for (int unit = 0; unit < count(); unit++) {
-                requireSameHead(unit, whole, start(unit));
-            }
+            Parallel.forEach(count(), unit -> read(unit, whole.slice(start(unit), start(unit + 1) - start(unit))));
             return whole;
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException | Error e) {
             whole.close();
             throw e;
         }
-    }
-
-    private void requireSameHead(int unit, Storage read, long offset) throws IOException {
-        int size = (int) Math.min(HEAD_SIZE, start(unit + 1) - start(unit));
-        if (checksum(read.copy(offset, size), size) != checksums.get(unit)) {
-            hasOtherHead = true;
-            throw FileSource.changed();
-        }
-    }
-
-    private void requireUnchanged() throws IOException {
-        if (hasOtherHead) {
-            throw FileSource.changed();
-        }
-        file.source().requireUnchanged();
     }
 
     @Override

@@ -13,9 +13,9 @@ import org.dwarfline.support.RangePainter;
 /**
  * Decides who owns an address when units, or a unit's line sequences, overlap.
  *
- * <p>Copies of one inline function all claim the copy that the linker kept, which is the first. A claim that starts inside another is the
- * more exact of the two. A real dispute is one
- * at address 0, where discarded code lands, or between different source lines, where functions were folded into one.
+ * <p>Copies of one inline function all claim the copy that the linker kept, which is the first. A claim that starts
+ * inside another is the more exact of the two. A real dispute is one at address 0, where discarded code lands, or
+ * between different source lines, where functions were folded into one.
  */
 final class Claims {
     /** Settles disputes from what it knows about functions. */

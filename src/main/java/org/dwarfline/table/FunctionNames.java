@@ -20,7 +20,7 @@ final class FunctionNames {
     private final List<String> withoutParameters;
 
     FunctionNames(String demangled) {
-        String plain = withoutNoise(demangled);
+        String plain = withoutNoise(demangled).replace("(void)", "()");
         // The demangler writes "char const*".
         full = plain.contains("const ") ? LEADING_CONST.matcher(plain).replaceAll("$1 const") : plain;
         String bare = withoutParameters(full);

@@ -53,6 +53,13 @@ class WrittenFormatsTest {
     }
 
     @Test
+    void aListWithCommasIsReadAndATextWithNoFramesIsRemarkedOn() {
+        String list = "0x%x,\n".formatted(store.start());
+        assertThat(frames(list, "-e", program.path())).containsExactly(STORE);
+        assertThat(Commands.run(list, "symbolize").err()).contains("bare addresses need -e");
+    }
+
+    @Test
     void demangledNamesAreCheckedToo() {
         Fixture shapes = Fixture.compile("g++ -g -O1 testdata/crash/misuse.cc");
         String frame =

@@ -30,6 +30,22 @@ class Addr2lineTest {
                 .isEqualTo(new Tools.Result(0, Tools.feed(input, "addr2line " + flags, further), ""));
     }
 
+    @Test
+    void punctuationEndsAnAddressAndTheLaterOfTwoFlagsHolds() {
+        Fixture demo = Fixture.demo();
+        assertSameAsGnu(
+                "0x%1$x,\n%1$x;\n0x%1$x: note\n0x%1$x,0x1\n%1$x\u00a0\n"
+                        .formatted(demo.symbol("restart").start()),
+                "-f -e",
+                demo.path());
+        assertSameAsGnu(
+                "%x\n"
+                        .formatted(demo.symbol("restart").start()
+                                - demo.section(".text").span().start()),
+                "-j .init -j .text -e",
+                demo.path());
+    }
+
     @ParameterizedTest
     @MethodSource("everyCombination")
     void flagsGiveGnusBytes(String flags) {

@@ -27,6 +27,14 @@ class FindAndIndexTest {
     }
 
     @Test
+    void findTakesALineAsCompilersPrintItAndNamesAnUnknownFile() {
+        Tools.Result result =
+                Commands.run("demo.c:2:11: error: no\n/home/me/demo.c:2\ndemo.c:999\n", "find -e", demo.path());
+        assertThat(result.out()).isEqualTo(restart + " /src/demo.c:2 in restart\n");
+        assertThat(result.err()).contains("demo.c:2: no source file", "999: no code at or after");
+    }
+
+    @Test
     void anIndexWorksLikeItsBinaryAndABadFileStopsNoOther(@TempDir Path folder) {
         Tools.Result result = Commands.run("", "index --store", folder, "nowhere", demo.path());
         assertThat(result.status()).isEqualTo(1);

@@ -195,6 +195,20 @@ class FormatsTest {
     }
 
     @Test
+    void aFolderGivenTwiceIsListedOnceAndLossesBeforeItsFirstPacketAreNotItsOwn() throws IOException {
+        String metadata = """
+            typealias integer { size = 8; } := byte;
+            trace { byte_order = be; packet.header := struct { byte stream_instance_id; }; };
+            stream { packet.context := struct { byte packet_size; byte packet_seq_num; byte events_discarded; }; };
+            event { name = e; fields := struct { byte x; }; };
+            """;
+        Path trace = write(metadata, HexFormat.of().parseHex("0028020901" + "0028030b02"));
+        Tools.Result result = Commands.run("", "trace", trace, trace);
+        assertThat(result.out()).hasLineCount(2);
+        assertThat(result.err()).contains("discarded 2 events").hasLineCount(1);
+    }
+
+    @Test
     void onlyRepeatedPacketsAreSkippedAndDamageCostsOnlyItsOwn() throws IOException {
         String metadata = """
                 typealias integer { size = 8; } := byte;

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.dwarfline.cli.Commands;
 import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Json;
@@ -22,6 +23,8 @@ import org.dwarfline.testing.Tools;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What must hold for a whole process: limits under a cap on memory and time, leaks, and hostile names. */
@@ -35,7 +38,7 @@ class ContainmentIT {
     private Tools.Result capped(String input, String command, Object... further) {
         String timed = "timeout 20 /usr/bin/time -f %M -o " + folder.resolve("peak") + " " + LAUNCHER + " " + command;
         Tools.Result result =
-                Tools.attempt(Map.of("DWARFLINE_JAVA_OPTS", "-Xmx128m"), input, Tools.words(timed, further));
+                Tools.attempt(Map.of("DWARFLINE_JAVA_OPTS", "-Xmx128m -Xss512k"), input, Tools.words(timed, further));
         assertThat(result.status()).as(result.err()).isIn(0, 1);
         assertThat(result.err()).doesNotContain("out of memory", "Exception");
         assertThat(Long.parseLong(Tools.run("tail -1", folder.resolve("peak")).strip()))
@@ -181,9 +184,30 @@ class ContainmentIT {
                 .contains("exceed the limit of 64 times");
     }
 
-    @Test
-    void aRustNameWithCountlessLifetimes() throws IOException {
-        String name = "_RNvC1a1bYFGZZZZZZZZZZ_EuC1c";
+    static Stream<String> costlyNames() {
+        String inPack = IntStream.range(0, 34)
+                .mapToObj(i -> "S" + Integer.toString(i, 36).toUpperCase(Locale.ROOT) + "_E")
+                .collect(Collectors.joining());
+        return Stream.of(
+                "_RNvC1a1bYFGZZZZZZZZZZ_EuC1c",
+                "_Z1fDp" + "F".repeat(35) + "1AS_E" + inPack,
+                "_ZN1Acv" + "T_I".repeat(60) + "i" + "E".repeat(60) + "Ev");
+    }
+
+    /** libiberty keeps a table of templates by reference types on the stack. */
+    @ParameterizedTest
+    @CsvSource({"400, 270, Q5", "120, 83, 7Z"})
+    void aNameThatNeedsAHugeStack(int templates, int references, String whole) throws IOException {
+        String name = "_Z1fIiEvFvN1a" + "IE".repeat(templates) + "E" + "RT_".repeat(references) + "ES" + whole + "_";
+        Path file = withFunction(
+                ".byte 2, 0x2e, 0, 0x11, 1, 0x12, 0x0b, 0x6e, 8, 0, 0",
+                ".byte 2; .quad f; .byte 1; .asciz \"" + name + "\"");
+        assertThat(capped("0", "addr2line -Cfe", file).out()).startsWith("void f<int>(void (a<><>");
+    }
+
+    @ParameterizedTest
+    @MethodSource("costlyNames")
+    void aNameThatTakesForEverAndPrintsNothing(String name) throws IOException {
         Path file = withFunction(
                 ".byte 2, 0x2e, 0, 0x11, 1, 0x12, 0x0b, 0x6e, 8, 0, 0",
                 ".byte 2; .quad f; .byte 1; .asciz \"" + name + "\"");
