@@ -56,6 +56,8 @@ class UnitsOnDiskTest {
         "-O1, touch -d 2001-01-01 FILE, true",
         "-O1 -flto, touch -d 2001-01-01 FILE, true",
         "-O1, cp NEW FILE, false",
+        "-O1 -Xlinker --build-id=none, rm FILE, true",
+        "-O1 -Xlinker --build-id=none, cp TWIN FILE, false",
         "-O1, touch -r FILE SPARE; cp TWIN FILE; touch -r SPARE FILE, false",
         "-O1, truncate -s 100 FILE, false",
         "-O1, mv FILE SPARE; cp NEW SPARE, false",
@@ -69,7 +71,12 @@ class UnitsOnDiskTest {
         Path file = Files.copy(old.path(), folder.resolve("file"));
         // Another build, which differs in nothing that a unit starts with.
         byte[] twin = old.bytes();
-        twin[(int) old.section(".note.gnu.build-id").offset() + 16]++;
+        Fixture.Section info = old.section(".debug_info");
+        twin[
+                (int)
+                        (flags.contains("none")
+                                ? info.offset() + PADDING + 1100
+                                : old.section(".note.gnu.build-id").offset() + 16)]++;
         Files.write(folder.resolve("twin"), twin);
         try (Symbolizer symbolizer = Symbolizer.create()) {
             Binary open = symbolizer.open(file);

@@ -3,6 +3,7 @@ package org.dwarfline.bytes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** A file, or its image in memory. Any number of threads may read it. */
@@ -22,6 +23,16 @@ public interface ByteSource extends Closeable {
 
     @Override
     default void close() throws IOException {}
+
+    /** The CRC-32 of all its bytes, which pass through the buffer. */
+    default long crc(ByteBuffer buffer) throws IOException {
+        CRC32 crc = new CRC32();
+        for (long done = 0; done < size(); done += buffer.capacity()) {
+            read(done, buffer.clear().limit((int) Math.min(buffer.capacity(), size() - done)));
+            crc.update(buffer.flip());
+        }
+        return crc.getValue();
+    }
 
     /** A part that the caller knows to be inside. Closing it does nothing. */
     default ByteSource slice(long offset, long size) {

@@ -2,7 +2,6 @@ package org.dwarfline.locate;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.zip.CRC32;
 import org.dwarfline.bytes.ByteReader;
 import org.dwarfline.bytes.ByteSource;
 import org.dwarfline.model.DebugLink;
@@ -88,12 +87,6 @@ final class Links {
     }
 
     private static long crc(ByteSource source) throws IOException {
-        CRC32 crc = new CRC32();
-        ByteBuffer buffer = ByteBuffer.allocate(CRC_BUFFER);
-        for (long done = 0; done < source.size(); done += CRC_BUFFER) {
-            source.read(done, buffer.clear().limit((int) Math.min(CRC_BUFFER, source.size() - done)));
-            crc.update(buffer.flip());
-        }
-        return crc.getValue();
+        return source.crc(ByteBuffer.allocate(CRC_BUFFER));
     }
 }

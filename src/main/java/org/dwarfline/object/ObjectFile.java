@@ -54,10 +54,10 @@ public abstract class ObjectFile {
         buildId = reader.hex(size);
     }
 
-    /** Whether it has a build id, and its source has that same one now. */
+    /** Whether its source still has its build id, if it has one. */
     final boolean keepsBuildId() throws IOException {
-        return buildId != null
-                && read("the build id", buildIdOffset, buildId.length() / 2)
+        return buildId == null
+                || read("the build id", buildIdOffset, buildId.length() / 2)
                         .hex(buildId.length() / 2)
                         .equals(buildId);
     }

@@ -4,6 +4,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.CRC32;
 import org.dwarfline.bytes.ByteWriter;
 import org.dwarfline.bytes.FileSource;
@@ -28,6 +30,7 @@ public final class UnitsOnDisk implements AutoCloseable {
     /** Sections of many small units would save too little. */
     private static final int LEAST_SAVING = 4;
 
+    private static final int BUFFER_SIZE = 1 << 17;
     private static final int WIDE_LENGTH_SIZE = 12;
 
     private final ObjectFile file;
@@ -35,7 +38,10 @@ public final class UnitsOnDisk implements AutoCloseable {
     private final Closeable hold;
     private final LongList bounds = LongList.of(0);
 
-    /** Of each unit's head, since tools such as dwz rewrite a file and keep its build id. */
+    /**
+     * Time stamps prove nothing, so these and the build id show that the file is the same. They are of each unit's head,
+     * since tools such as dwz keep the id; or of the whole unit, if there is no id.
+     */
     private final LongList checksums = new LongList();
 
     private ByteWriter heads = new ByteWriter();
@@ -46,17 +52,10 @@ public final class UnitsOnDisk implements AutoCloseable {
         this.hold = hold;
     }
 
-    /**
-     * Null if the section has to be read whole: it is small, compressed, relocated or damaged, or is in an image, or
-     * there is no build id to show that the file has been overwritten. Time stamps are no proof either way.
-     */
+    /** Null if the section has to be read whole: it is small, compressed, relocated or damaged, or is in an image. */
     public static @Nullable UnitsOnDisk survey(ObjectFile file) throws IOException {
         Section section = file.section(DebugSection.INFO.elfName());
-        if (section == null
-                || section.size() < SMALLEST_SECTION
-                || section.isCompressed()
-                || !file.isPlaced()
-                || file.buildId() == null) {
+        if (section == null || section.size() < SMALLEST_SECTION || section.isCompressed() || !file.isPlaced()) {
             return null;
         }
         for (Section other : file.sections()) {
@@ -94,7 +93,7 @@ public final class UnitsOnDisk implements AutoCloseable {
             }
             int kept = (int) Math.min(HEAD_SIZE, lengthSize + length);
             bounds.add(offset + lengthSize + length);
-            checksums.add(checksum(head.array(), kept));
+            checksums.add(checksum(List.of(head.slice(0, kept))));
             if (isWide) {
                 head.putLong(Integer.BYTES, kept - lengthSize);
             } else {
@@ -102,12 +101,31 @@ public final class UnitsOnDisk implements AutoCloseable {
             }
             heads.bytes(Arrays.copyOf(head.array(), kept));
         }
+        if (file.buildId() == null) {
+            checksumWholeUnits();
+        }
         return true;
     }
 
-    private static long checksum(byte[] bytes, int length) {
+    private void checksumWholeUnits() throws IOException {
+        AtomicInteger next = new AtomicInteger();
+        Parallel.forEach(Parallel.width(), thread -> {
+            ByteBuffer buffer = ByteBuffer.allocate(BUFFER_SIZE);
+            for (int unit = next.getAndIncrement(); unit < count(); unit = next.getAndIncrement()) {
+                checksums.set(
+                        unit,
+                        file.source()
+                                .slice(section.offset() + start(unit), start(unit + 1) - start(unit))
+                                .crc(buffer));
+            }
+        });
+    }
+
+    private static long checksum(List<ByteBuffer> parts) {
         CRC32 crc = new CRC32();
-        crc.update(bytes, 0, length);
+        for (ByteBuffer part : parts) {
+            crc.update(part);
+        }
         return crc.getValue();
     }
 
@@ -131,9 +149,9 @@ public final class UnitsOnDisk implements AutoCloseable {
     /** Fills the storage, which has the unit's size. */
     public void read(int unit, Storage target) throws IOException {
         target.fillFrom(file.source(), section.offset() + start(unit));
-        int headSize = (int) Math.min(HEAD_SIZE, target.size());
+        long checked = file.buildId() == null ? target.size() : Math.min(HEAD_SIZE, target.size());
         // The build id comes early in a file, so it is overwritten before any unit is.
-        if (!file.keepsBuildId() || checksum(target.copy(0, headSize), headSize) != checksums.get(unit)) {
+        if (!file.keepsBuildId() || checksum(target.views(0, checked)) != checksums.get(unit)) {
             throw FileSource.changed();
         }
     }
