@@ -7,7 +7,7 @@ import org.dwarfline.object.DebugSections;
 
 /** Tells from a table of .debug_abbrev whether a unit can be read without the others. */
 public final class Abbreviations {
-    private static final int FIRST_WINDOW = 1 << 12;
+    private static final int FIRST_WINDOW = 1 << 13;
 
     private Abbreviations() {}
 

@@ -28,8 +28,8 @@ final class Queries extends Part {
                     .toList();
             Path one = Files.write(Path.of("target/one-query"), queries.subList(0, 1));
             Race race = Race.toTheEnd(find, one, find, Files.write(Path.of("target/queries"), queries), 3);
-            line("In libjvm, `find` takes %.2f times as long for 10,000 %s as for one."
-                    .formatted(race.speedUp(), kind == 1 ? "lines" : "names"));
+            line("In libjvm, `find` takes %.2f s for one %s, and %.2f times as long for 10,000."
+                    .formatted(race.ourSeconds(), kind == 1 ? "line" : "name", race.speedUp()));
             if (kind == 1) {
                 Race gdb = Race.toTheEnd(
                         find, one, Tools.words("gdb -nx -batch -ex", "info line " + queries.get(0), file), one, 3);

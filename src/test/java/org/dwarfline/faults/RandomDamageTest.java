@@ -3,6 +3,7 @@ package org.dwarfline.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,13 +11,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.dwarfline.testing.Fixture;
 import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Flipped bytes and truncation, in each file of each sample. Set dwarfline.damage.rounds, for each sample, for a longer run. */
 class RandomDamageTest {
     private static final int ROUNDS = Integer.getInteger("dwarfline.damage.rounds", 60);
+
+    private static final int PADDING = 9 << 20;
 
     static Stream<String> samples() throws IOException {
         return Samples.build().stream().map(sample -> sample.getFileName().toString());
@@ -40,6 +46,35 @@ class RandomDamageTest {
                     ? 1
                     : 0;
             Files.write(file, sound);
+        }
+        assertThat(opened).isGreaterThan(ROUNDS / 10);
+    }
+
+    /** Its padding is left whole, since it would take nearly all of the damage. */
+    @Test
+    void soDoesAFileWhoseUnitsStayOnDisk(@TempDir Path sample) throws IOException {
+        Fixture large = Fixture.mixed("g++ -g -O2 testdata/mixed/padding.S");
+        byte[] sound = large.bytes();
+        int padding = (int) large.section(".debug_info").offset() + 16;
+        byte[] rest = ByteBuffer.allocate(sound.length - PADDING)
+                .put(sound, 0, padding)
+                .put(sound, padding + PADDING, sound.length - padding - PADDING)
+                .array();
+        int opened = 0;
+        for (int seed = 0; seed < ROUNDS; seed++) {
+            byte[] bytes = damaged(rest, new Random(seed * 0x9e3779b97f4a7c15L));
+            int before = Math.min(padding, bytes.length);
+            Files.write(
+                    sample.resolve("binary"),
+                    ByteBuffer.allocate(bytes.length + PADDING)
+                            .put(bytes, 0, before)
+                            .put(before + PADDING, bytes, before, bytes.length - before)
+                            .array());
+            boolean pureJava = seed % 4 == 0;
+            opened += Assertions.assertTimeoutPreemptively(
+                            Duration.ofSeconds(20), () -> Exercise.run(sample, pureJava), "seed " + seed)
+                    ? 1
+                    : 0;
         }
         assertThat(opened).isGreaterThan(ROUNDS / 10);
     }
