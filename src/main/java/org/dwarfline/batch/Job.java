@@ -24,7 +24,7 @@ public final class Job {
     public interface Listener {
         void progress(Counts counts);
 
-        /** Called once for each module that cannot be opened, and for the first bad record.  */
+        /** Called once for each module that cannot be opened, and for the first bad record. */
         void problem(String message);
     }
 

@@ -39,7 +39,7 @@ final class Block {
         notesOfRows = new Note[Codec.count(in)];
         readRows(in, builder, start, paths.length, scopeCount, notes);
         table = builder.build(subprograms, paths);
-        if (notesOfRows.length == 0 || table.rowAt(start) == UnitTable.NONE) {
+        if (notesOfRows.length == 0 || table.rowStart(0) != start) {
             throw in.error("a block that does not start at its key");
         }
     }

@@ -59,7 +59,7 @@ public final class Parallel {
         }
     }
 
-    /** Starts a daemon thread.  */
+    /** Starts a daemon thread. */
     public static Thread start(Runnable work) {
         Thread thread = new Thread(work, "dwarfline");
         thread.setDaemon(true);

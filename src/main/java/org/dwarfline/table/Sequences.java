@@ -1,6 +1,7 @@
 package org.dwarfline.table;
 
 import java.util.Locale;
+import org.dwarfline.line.FileTable;
 import org.dwarfline.line.LineRows;
 import org.dwarfline.model.Text;
 import org.dwarfline.object.Symbol;
@@ -24,8 +25,7 @@ final class Sequences {
                     bounds.add(start);
                     bounds.add(lines.end(i));
                     numbers.add(i);
-                    // Without the directory, which units spell differently for one header.
-                    origins.add(31 * files.baseNameHash(lines.file(row)) + lines.line(row));
+                    origins.add(31 * baseNameHash(path) + lines.line(row));
                 }
             }
         }
@@ -39,6 +39,15 @@ final class Sequences {
     static boolean isAssembly(Text path) {
         String name = path.toString().toLowerCase(Locale.ROOT);
         return name.endsWith(".s") || name.endsWith(".sx") || name.endsWith(".asm");
+    }
+
+    /** Without the directory, which units spell differently for one header. Unlike in {@link FileTable}'s, every byte counts. */
+    private static int baseNameHash(@Nullable Text path) {
+        int hash = 0;
+        for (int i = path == null ? -1 : path.length() - 1; path != null && i >= 0 && path.byteAt(i) != '/'; i--) {
+            hash = 31 * hash + path.byteAt(i);
+        }
+        return hash;
     }
 
     long footprint() {

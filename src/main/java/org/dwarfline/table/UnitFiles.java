@@ -46,10 +46,6 @@ final class UnitFiles {
         }
     }
 
-    int baseNameHash(int number) {
-        return table == null || path(number) == null ? 0 : table.baseNameHash(number);
-    }
-
     /** Reads the file for {@link #used}, and returns its index there, or {@link UnitTable#NONE}. */
     int use(int number) {
         return path(number) != null ? number : UnitTable.NONE;

@@ -168,7 +168,7 @@ public final class UnitTable {
         return rows.count();
     }
 
-    long rowStart(int row) {
+    public long rowStart(int row) {
         return rows.start(row);
     }
 
