@@ -15,7 +15,7 @@
   </licenses>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spark.version>3.5.10</spark.version>
     <!-- -DpureJava builds the jar alone, with no shim, and needs no C toolchain. -->
@@ -37,6 +37,11 @@
     </dependency>
 
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.22.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
       <version>1.12</version>
@@ -55,9 +60,9 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>2.23.0</version>
+      <version>3.3.0</version>
       <optional>true</optional>
     </dependency>
 
@@ -101,7 +106,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
+      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -220,9 +225,9 @@
         <configuration>
           <!-- Those that need no compilers or tracers. scripts/test installs them, and runs the rest. -->
           <includes>
-            <include>**/bytes/*Test.java</include>
-            <include>**/support/*Test.java</include>
-            <include>**/table/*Test.java</include>
+            <include>**/io/*Test.java</include>
+            <include>**/collect/*Test.java</include>
+            <include>**/query/*Test.java</include>
             <include>**/LayeringTest.java</include>
           </includes>
           <environmentVariables>
@@ -306,7 +311,7 @@
         <configuration>
           <java>
             <palantirJavaFormat>
-              <version>2.89.0</version>
+              <version>2.103.0</version>
             </palantirJavaFormat>
             <removeUnusedImports/>
           </java>
@@ -363,7 +368,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.53.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>

@@ -23,7 +23,7 @@ install(FILES include/dwarfline.h TYPE INCLUDE)
 
 # Where the jar keeps the library: a folder named as JNA names the platform.
 string(REPLACE "x86_64" "x86-64" jna_processor "${CMAKE_SYSTEM_PROCESSOR}")
-install(TARGETS dwarfline LIBRARY DESTINATION "org/dwarfline/shim/linux-${jna_processor}" COMPONENT jar EXCLUDE_FROM_ALL)
+install(TARGETS dwarfline LIBRARY DESTINATION "org/dwarfline/internal/shim/linux-${jna_processor}" COMPONENT jar EXCLUDE_FROM_ALL)
 
 if(BUILD_TESTING)
     add_executable(shim_test test/shim_test.c)

@@ -3,6 +3,15 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+# The tests and benchmarks call LLVM's tools by their plain names.
+use_llvm() {
+    llvm=$(cat testdata/llvm-version)
+    llvm_home=/usr/lib/llvm-$llvm
+    need "$llvm_home/bin/clang=clang-$llvm" "$llvm_home/bin/ld.lld=lld-$llvm" "$llvm_home/bin/llvm-symbolizer=llvm-$llvm" \
+        "$llvm_home/bin/clang-format=clang-format-$llvm" "$llvm_home/lib/clang/*/lib/linux/libclang_rt.asan-*=libclang-rt-$llvm-dev"
+    PATH=$llvm_home/bin:$PATH
+}
+
 say() {
     echo "dwarfline: $*" >&2
 }

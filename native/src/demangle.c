@@ -9,16 +9,16 @@
 
 #define BASE_62 "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 enum {
-    LONGEST_BINDER = 3,
+    MAX_BINDER_LENGTH = 3,
     /* The demanglers recurse, and a stack overflow kills the process. */
-    LONGEST_ON_CALLERS_STACK = 512,
+    MAX_ON_CALLERS_STACK = 512,
     STACK_PER_LETTER = 1024,
-    LARGEST_TABLE_ON_CALLERS_STACK = 32 << 10,
-    LARGEST_TABLE = 256 << 20,
+    MAX_TABLE_ON_CALLERS_STACK = 32 << 10,
+    MAX_TABLE_SIZE = 256 << 20,
     /* Each can double the work that a name takes, and some of that work prints nothing. */
-    MOST_UNWATCHED_REFERENCES = 20,
+    MAX_UNWATCHED_REFERENCES = 20,
     POLL_NANOSECONDS = 50000000,
-    LONGEST_NANOSECONDS = 250000000,
+    MAX_NANOSECONDS = 250000000,
 };
 
 typedef struct {
@@ -47,7 +47,7 @@ static void collect(const char *piece, size_t length, void *argument) {
 static bool may_have_vast_binder(const char *name) {
     for (const char *mark = strchr(name + 1, 'G'); mark; mark = strchr(mark + 1, 'G')) {
         size_t digits = mark[-1] == 'F' || mark[-1] == 'D' ? strspn(mark + 1, BASE_62) : 0;
-        if (digits > LONGEST_BINDER && mark[1 + digits] == '_')
+        if (digits > MAX_BINDER_LENGTH && mark[1 + digits] == '_')
             return true;
     }
     return false;
@@ -107,7 +107,7 @@ static bool has_run_too_long(pthread_t thread) {
     clockid_t clock;
     struct timespec used;
     return pthread_getcpuclockid(thread, &clock) == 0 && clock_gettime(clock, &used) == 0 &&
-           (used.tv_sec > 0 || used.tv_nsec > LONGEST_NANOSECONDS);
+           (used.tv_sec > 0 || used.tv_nsec > MAX_NANOSECONDS);
 }
 
 /* The status stays 0 if no thread can be had, or it has to be stopped. */
@@ -130,11 +130,11 @@ static void run_watched(job *work, cost bound) {
 
 int dwarfline_demangle(const char *name, char *text, int capacity) {
     cost bound = cost_of(name);
-    if (bound.table > LARGEST_TABLE || (strncmp(name, "_R", 2) == 0 && may_have_vast_binder(name)))
+    if (bound.table > MAX_TABLE_SIZE || (strncmp(name, "_R", 2) == 0 && may_have_vast_binder(name)))
         return 0;
     job work = {.name = name,
-                .is_watched = bound.length > LONGEST_ON_CALLERS_STACK || bound.table > LARGEST_TABLE_ON_CALLERS_STACK ||
-                              bound.references > MOST_UNWATCHED_REFERENCES,
+                .is_watched = bound.length > MAX_ON_CALLERS_STACK || bound.table > MAX_TABLE_ON_CALLERS_STACK ||
+                              bound.references > MAX_UNWATCHED_REFERENCES,
                 .text = text,
                 .capacity = capacity > 0 ? (size_t)capacity : 0};
     if (work.is_watched)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_UNITS = 8, MOST_ENTRIES = 64, LONGEST_NAME = 512 };
+enum { MAX_UNITS = 8, MAX_ENTRIES = 64, MAX_NAME_LENGTH = 512 };
 
 static const char *const names[] = {".debug_info",     ".debug_abbrev",   ".debug_str",    ".debug_line",
                                     ".debug_line_str", ".debug_rnglists", ".debug_ranges", ".debug_str_offsets",
@@ -32,7 +32,7 @@ static void read_unit(dwarfline_dwarf *dwarf, uint64_t root) {
     dwarfline_flatten(dwarf, root, &query, &words);
     dwarfline_unit_lines(dwarf, root, &words);
     int status = dwarfline_entry_at(dwarf, root, &entry);
-    for (int i = 0; i < MOST_ENTRIES && status == DWARFLINE_OK; i++) {
+    for (int i = 0; i < MAX_ENTRIES && status == DWARFLINE_OK; i++) {
         dwarfline_entry_attributes(dwarf, entry.id, &words);
         dwarfline_entry_ranges(dwarf, entry.id, &words);
         dwarfline_entry_size(dwarf, entry.id, &size);
@@ -43,7 +43,7 @@ static void read_unit(dwarfline_dwarf *dwarf, uint64_t root) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static char readable[1 << 16];
-    char *name = terminated_copy(data, size < LONGEST_NAME ? size : LONGEST_NAME);
+    char *name = terminated_copy(data, size < MAX_NAME_LENGTH ? size : MAX_NAME_LENGTH);
     dwarfline_demangle(name, readable, sizeof readable);
     free(name);
 
@@ -62,7 +62,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (size % 8 == 0)
             dwarfline_set_skeleton(dwarf, 0x1000, 2);
         dwarfline_unit unit = {0};
-        for (int i = 0; i < MOST_UNITS && dwarfline_unit_next(dwarf, &unit) == DWARFLINE_OK; i++)
+        for (int i = 0; i < MAX_UNITS && dwarfline_unit_next(dwarf, &unit) == DWARFLINE_OK; i++)
             read_unit(dwarf, unit.root);
         dwarfline_close(dwarf);
     }

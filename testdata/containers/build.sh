@@ -21,9 +21,9 @@ linked() {
 linked dwarf5 g++ -g3 -gpubnames
 linked dwarf3 g++ -gdwarf-3
 linked types g++ -gdwarf-4 -fdebug-types-section
-linked dwarf64 clang++-19 -gdwarf-5 -gdwarf64 -gpubnames
+linked dwarf64 clang++ -gdwarf-5 -gdwarf64 -gpubnames
 for method in zlib zlib-gnu zstd; do
-    linked $method clang++-19 -g
+    linked $method clang++ -g
     objcopy --compress-debug-sections=$method binary
 done
 linked separate g++ -g
@@ -36,20 +36,20 @@ linked dwz g++ -g
 cp binary twin.o
 dwz -m shared -M shared binary twin.o
 linked dwo4 g++ -gdwarf-4 -gsplit-dwarf
-linked dwp clang++-19 -g -gsplit-dwarf
-llvm-dwp-19 ./*.dwo -o binary.dwp
+linked dwp clang++ -g -gsplit-dwarf
+llvm-dwp ./*.dwo -o binary.dwp
 rm ./*.dwo
-objects big-endian clang++-19 --target=powerpc-linux-gnu -g
-ld.lld-19 --unresolved-symbols=ignore-all -e main shapes.o other.o -o binary
+objects big-endian clang++ --target=powerpc-linux-gnu -g
+ld.lld --unresolved-symbols=ignore-all -e main shapes.o other.o -o binary
 for target in x86_64 riscv64 aarch64; do
-    objects "object-$target" clang++-19 --target=$target-linux-gnu -g -ffunction-sections
+    objects "object-$target" clang++ --target=$target-linux-gnu -g -ffunction-sections
     mv shapes.o binary
 done
-objects mach-o clang++-19 --target=arm64-apple-macos11 -g
-ld64.lld-19 -platform_version macos 11 11 -undefined dynamic_lookup -arch arm64 shapes.o other.o -o binary
-dsymutil-19 binary
+objects mach-o clang++ --target=arm64-apple-macos11 -g
+ld64.lld -platform_version macos 11 11 -undefined dynamic_lookup -arch arm64 shapes.o other.o -o binary
+dsymutil binary
 mkdir -p "$out/universal"
-llvm-lipo-19 -create binary.dSYM/Contents/Resources/DWARF/binary -output "$out/universal/binary"
-objects pe clang++-19 --target=x86_64-w64-mingw32 -gdwarf
-lld-link-19 /debug:dwarf /entry:main /subsystem:console /force:unresolved shapes.o other.o /out:binary 2>/dev/null
+llvm-lipo -create binary.dSYM/Contents/Resources/DWARF/binary -output "$out/universal/binary"
+objects pe clang++ --target=x86_64-w64-mingw32 -gdwarf
+lld-link /debug:dwarf /entry:main /subsystem:console /force:unresolved shapes.o other.o /out:binary 2>/dev/null
 find "$out" \( -name '*.o' -o -name '*.plist' -o -name '*.yml' \) -delete

@@ -75,8 +75,8 @@ for variant in "$@"; do
     arguments=()
     case $variant in
     gcc | rotated) demo gcc g++ "-O2 -g" ;;
-    clang) demo clang-19 clang++-19 "-O2 -g" ;;
-    clang4) demo clang-19 clang++-19 "-O2 -gdwarf-4" ;;
+    clang) demo clang clang++ "-O2 -g" ;;
+    clang4) demo clang clang++ "-O2 -gdwarf-4" ;;
     O0) demo gcc g++ "-O0 -g" ;;
     nofork) demo gcc g++ "-O2 -g" && preload=${preload%:*} ;;
     based) work_flags=-Wl,-Ttext-segment=0x200000 demo gcc g++ "-O2 -g" ;;

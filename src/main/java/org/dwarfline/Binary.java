@@ -8,10 +8,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.DoubleConsumer;
-import org.dwarfline.bytes.FileSource;
-import org.dwarfline.index.IndexAnswers;
-import org.dwarfline.index.IndexFiles;
-import org.dwarfline.index.IndexWriter;
+import org.apache.commons.lang3.function.FailableFunction;
+import org.dwarfline.internal.cache.CachedBinary;
+import org.dwarfline.internal.cache.FileOrigin;
+import org.dwarfline.internal.cache.MemoryBudget;
+import org.dwarfline.internal.collect.AddressOrder;
+import org.dwarfline.internal.collect.LongList;
+import org.dwarfline.internal.concurrent.Cleanup;
+import org.dwarfline.internal.index.IndexFiles;
+import org.dwarfline.internal.index.IndexResolver;
+import org.dwarfline.internal.index.IndexWriter;
+import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.object.Section;
+import org.dwarfline.internal.resolve.DwarfResolver;
+import org.dwarfline.internal.resolve.Layout;
+import org.dwarfline.internal.resolve.Resolver;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.AddressRange;
@@ -24,12 +35,6 @@ import org.dwarfline.model.SavedIndex;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.SymbolMatch;
 import org.dwarfline.model.Variable;
-import org.dwarfline.object.Section;
-import org.dwarfline.support.AddressOrder;
-import org.dwarfline.support.Cleanup;
-import org.dwarfline.support.LongList;
-import org.dwarfline.table.Answers;
-import org.dwarfline.table.Resolver;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,22 +52,22 @@ public final class Binary implements AutoCloseable {
     private final boolean isIndexed;
     private final boolean hasDebugInformation;
     private final Cleaner.Cleanable cleanup;
-    private final Residence residence;
+    private final CachedBinary residence;
 
     /** With no origin, it stays in memory until it is closed. */
-    Binary(String name, Answers opened, @Nullable FileOrigin origin, MemoryBudget budget) {
+    Binary(String name, Resolver opened, @Nullable FileOrigin origin, MemoryBudget budget) {
         this.name = name;
         layout = new Layout(opened.outline());
-        isIndexed = opened instanceof IndexAnswers;
-        hasDebugInformation = isIndexed || (opened instanceof Resolver resolver && resolver.hasDwarf());
-        residence = new Residence(name, opened, origin, budget);
+        isIndexed = opened instanceof IndexResolver;
+        hasDebugInformation = isIndexed || (opened instanceof DwarfResolver resolver && resolver.hasDwarf());
+        residence = new CachedBinary(name, opened, origin, budget);
         cleanup = Cleanup.register(this, residence::close);
         residence.moveIn();
     }
 
     /** Every frame at an address, innermost first. An unknown address gives no frames and a {@code Miss}. */
     public Resolution resolve(long address) {
-        if (layout.isPlaced()) {
+        if (layout.isLinked()) {
             return resolvePlaced(address);
         }
         Section section = layout.mainSection();
@@ -72,7 +77,7 @@ public final class Binary implements AutoCloseable {
     /** The same for an offset in a section, which is how code is addressed in an object, kernel module or GPU kernel. */
     public Resolution resolve(String section, long offset) {
         Section found = layout.section(section);
-        return found == null ? unlessClosed(Resolver.OUTSIDE_CODE) : resolve(found, offset);
+        return found == null ? unlessClosed(DwarfResolver.OUTSIDE_CODE) : resolve(found, offset);
     }
 
     /** The same for an address that this binary gave. */
@@ -83,10 +88,10 @@ public final class Binary implements AutoCloseable {
 
     private Resolution resolve(Section section, long offset) {
         if (!section.holdsCode(offset)) {
-            return unlessClosed(Resolver.OUTSIDE_CODE);
+            return unlessClosed(DwarfResolver.OUTSIDE_CODE);
         }
         Resolution answer = resolvePlaced(section.address() + offset);
-        return layout.isPlaced() ? answer : Layout.relativeTo(section, answer);
+        return layout.isLinked() ? answer : Layout.relativeTo(section, answer);
     }
 
     private Resolution resolvePlaced(long address) {
@@ -114,7 +119,7 @@ public final class Binary implements AutoCloseable {
 
     /** The file, line and column of an address, from the line table alone. */
     public Optional<SourceLocation> locate(long address) {
-        return layout.isPlaced() ? locatePlaced(address) : locate(layout.mainSection(), address);
+        return layout.isLinked() ? locatePlaced(address) : locate(layout.mainSection(), address);
     }
 
     /** The same for an offset in a section. */
@@ -133,7 +138,7 @@ public final class Binary implements AutoCloseable {
 
     /** The global or static variable that holds an address. The first call reads all units. */
     public Optional<Variable> variableAt(long address) {
-        return ask(open -> Optional.ofNullable(layout.isPlaced() ? open.variableAt(address) : null));
+        return ask(open -> Optional.ofNullable(layout.isLinked() ? open.variableAt(address) : null));
     }
 
     /** The same for an offset in a section. In a file that is not linked, the variable's start is an offset too. */
@@ -225,7 +230,7 @@ public final class Binary implements AutoCloseable {
 
     /** What the file is, where its debug information came from, and every place that was tried. */
     public Account account() {
-        return ask(Answers::account);
+        return ask(Resolver::account);
     }
 
     /** The link-time address of a byte of the file, which is what perf records; empty if it is not loaded. */
@@ -267,7 +272,7 @@ public final class Binary implements AutoCloseable {
     }
 
     /** Keeps this reachable during the call, so that the cleaner does not close what it is using. */
-    private <T, E extends Exception> T ask(Residence.Question<T, E> question) throws E {
+    private <T, E extends Exception> T ask(FailableFunction<Resolver, T, E> question) throws E {
         try {
             return residence.ask(question);
         } finally {
@@ -275,7 +280,7 @@ public final class Binary implements AutoCloseable {
         }
     }
 
-    private Resolver dwarfOf(Answers answers) throws IOException {
+    private DwarfResolver dwarfOf(Resolver answers) throws IOException {
         try {
             return answers.dwarf();
         } catch (IOException e) {

@@ -4,8 +4,9 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Objects;
-import org.dwarfline.locate.Builds;
-import org.dwarfline.locate.Places;
+import org.dwarfline.internal.cache.Opener;
+import org.dwarfline.internal.locate.Builds;
+import org.dwarfline.internal.locate.SearchPaths;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.DebugLink;
 import org.dwarfline.model.Miss;
@@ -37,7 +38,7 @@ final class BinarySearch {
     }
 
     Binary run() throws MissException {
-        Places places = opener.places();
+        SearchPaths places = opener.places();
         String buildId = id.buildId();
         DebugLink link = id.debugLink();
         Path path = usablePath();

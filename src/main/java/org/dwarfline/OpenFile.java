@@ -6,14 +6,12 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.dwarfline.bytes.FileIdentity;
+import org.apache.commons.lang3.function.FailableSupplier;
+import org.dwarfline.internal.io.FileIdentity;
 import org.jspecify.annotations.Nullable;
 
 /** The binaries that are open on the latest version of one file. Its lock lets other files open meanwhile. */
 final class OpenFile {
-    interface Reader {
-        Binary read() throws IOException;
-    }
 
     private @Nullable FileIdentity version;
 
@@ -21,7 +19,9 @@ final class OpenFile {
     private final Map<@Nullable Path, SoftReference<Binary>> bySysroot = new HashMap<>();
 
     /** One that has debug information serves every sysroot, as for the many processes of one container. */
-    synchronized Binary binary(FileIdentity current, @Nullable Path sysroot, Reader reader) throws IOException {
+    synchronized Binary binary(
+            FileIdentity current, @Nullable Path sysroot, FailableSupplier<Binary, IOException> reader)
+            throws IOException {
         if (!current.equals(version)) {
             bySysroot.clear();
             version = current;
@@ -35,7 +35,7 @@ final class OpenFile {
                 return binary;
             }
         }
-        Binary binary = reader.read();
+        Binary binary = reader.get();
         bySysroot.put(sysroot, new SoftReference<>(binary));
         return binary;
     }

@@ -14,15 +14,18 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Consumer;
-import org.dwarfline.bytes.FileIdentity;
-import org.dwarfline.bytes.FileSource;
-import org.dwarfline.locate.Debuginfod;
-import org.dwarfline.locate.Places;
+import org.dwarfline.internal.cache.FileOrigin;
+import org.dwarfline.internal.cache.MemoryBudget;
+import org.dwarfline.internal.cache.Opener;
+import org.dwarfline.internal.io.FileIdentity;
+import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.locate.Debuginfod;
+import org.dwarfline.internal.locate.SearchPaths;
+import org.dwarfline.internal.resolve.Resolver;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.DownloadListener;
 import org.dwarfline.model.MemoryUse;
 import org.dwarfline.model.MissException;
-import org.dwarfline.table.Answers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,14 +95,14 @@ public final class Symbolizer implements AutoCloseable {
             return this;
         }
 
-        private Places places() {
+        private SearchPaths places() {
             List<Path> directories = new ArrayList<>(debugDirectories);
-            directories.addAll(Places.directoriesIn(environment));
+            directories.addAll(SearchPaths.directoriesIn(environment));
             List<String> urls = servers != null ? servers : Debuginfod.serversIn(environment);
             Debuginfod debuginfod = urls.isEmpty()
                     ? null
                     : new Debuginfod(urls, environment, listener != null ? listener : (url, bytes, total) -> {});
-            return new Places(List.copyOf(directories), sysroot, dwp, debuginfod);
+            return new SearchPaths(List.copyOf(directories), sysroot, dwp, debuginfod);
         }
 
         /** Never uses the native library, and so gives no inlined frames, declaration lines or demangling. */
@@ -227,14 +230,14 @@ public final class Symbolizer implements AutoCloseable {
 
     private Binary openFile(Opener opener, Path given, @Nullable String architecture) throws IOException {
         requireOpen();
-        List<Path> inBundle = Places.filesOfDsym(given);
+        List<Path> inBundle = SearchPaths.filesOfDsym(given);
         Path path = inBundle.size() == 1 ? inBundle.get(0) : given;
         try {
             FileIdentity identity = FileIdentity.of(path);
             OpenFile file = files.computeIfAbsent(
                     List.of(identity.canonical(path), String.valueOf(architecture)), key -> new OpenFile());
             return file.binary(identity, opener.places().sysroot(), () -> {
-                Answers answers = opener.open(path, architecture);
+                Resolver answers = opener.open(path, architecture);
                 return track(
                         new Binary(path.toString(), answers, new FileOrigin(opener, path, identity, answers), budget));
             });

@@ -62,7 +62,7 @@ class DamageTest {
 
     @Test
     void aWildOffsetOfARangeListIsNotFollowed() throws IOException {
-        Fixture fixture = Fixture.mixed("clang++-19 -gdwarf-5 -gdwarf64 -O2");
+        Fixture fixture = Fixture.mixed("clang++ -gdwarf-5 -gdwarf64 -O2");
         ByteBuffer image = ByteBuffer.wrap(fixture.bytes()).order(ByteOrder.LITTLE_ENDIAN);
         // The table follows a 64-bit header, which ends in its length.
         int table = (int) fixture.section(".debug_rnglists").offset() + 20;

@@ -106,10 +106,9 @@ class DebuginfodTest {
             port = free.getLocalPort();
         }
         Path log = folder.resolve("log");
-        Process server = new ProcessBuilder(Tools.words("debuginfod -d :memory: -p " + port + " -F", served))
+        Process server = Tools.start(Tools.prepare(Tools.words("debuginfod -d :memory: -p " + port + " -F", served))
                 .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
+                .redirectOutput(log.toFile()));
         try {
             while (!isServed(url(port))) {
                 assertThat(server.isAlive()).as(Files.readString(log)).isTrue();

@@ -6,57 +6,51 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.function.Failable;
 import org.junit.jupiter.api.Test;
 
 /** Holds the table in docs/architecture.md. */
 class LayeringTest {
-    private static final List<String> TOP_DOWN = Stream.of(
-                    ".cli",
-                    ".spark",
-                    ".batch",
-                    ".trace",
-                    ".backtrace",
-                    ".process",
-                    ".json",
-                    "",
-                    ".index",
-                    ".table",
-                    ".dwarf",
-                    ".locate",
-                    ".line",
-                    ".ctf",
-                    ".shim",
-                    ".object",
-                    ".bytes",
-                    ".model",
-                    ".support")
-            .map(suffix -> "org.dwarfline" + suffix)
-            .toList();
+    private static final List<String> TOP_DOWN = readTable();
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(location -> !location.contains("test-classes"))
             .importPackages("org.dwarfline");
 
+    /** The packages in the first column. */
+    private static List<String> readTable() {
+        String page = Failable.get(() -> Files.readString(Path.of("docs/architecture.md")));
+        return Pattern.compile("(?m)^\\| \\**(?:`([a-z.]+)`|\\(root\\))")
+                .matcher(page)
+                .results()
+                .map(row -> "org.dwarfline" + (row.group(1) == null ? "" : "." + row.group(1)))
+                .toList();
+    }
+
+    /** The drop-ins are commands, which are listed in cli and built on it. */
+    private static int layerOf(JavaClass type) {
+        return TOP_DOWN.indexOf(type.getPackageName().replace(".cli.dropin", ".cli"));
+    }
+
     @Test
     void importsPointDown() {
-        assertThat(SOURCE.stream().map(JavaClass::getPackageName)).hasSameElementsAs(TOP_DOWN);
-        for (int layer = 1; layer < TOP_DOWN.size(); layer++) {
-            noClasses()
-                    .that()
-                    .resideInAPackage(TOP_DOWN.get(layer))
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(TOP_DOWN.subList(0, layer).toArray(String[]::new))
-                    .check(SOURCE);
+        for (JavaClass type : SOURCE) {
+            assertThat(layerOf(type)).as("the row of %s", type.getPackageName()).isNotNegative();
+            assertThat(type.getDirectDependenciesFromSelf())
+                    .filteredOn(use -> layerOf(use.getTargetClass()) >= 0)
+                    .allMatch(use -> layerOf(use.getTargetClass()) >= layerOf(type));
         }
+        assertThat(SOURCE.stream().map(JavaClass::getPackageName)).containsAll(TOP_DOWN);
     }
 
     @Test
     void librariesStayInTheirPackages() {
         requireOnly("com.sun.jna..", "..shim");
-        requireOnly("org.apache.commons..", "..cli");
-        requireOnly("com.fasterxml..", "..cli", "..json", "..ctf", "..batch");
+        requireOnly("org.apache.commons.cli..", "..cli");
+        requireOnly("tools.jackson..", "..cli..", "..json", "..ctf..", "..batch");
         requireOnly("org.apache.spark..", "..spark");
     }
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Discarded and folded code, with other compilers and linkers than those of testdata/cases. */
 class LinkerLeftoversTest {
     private static final String FIRMWARE =
-            "clang-19 --target=aarch64-none-elf -O1 -nostdlib -ffunction-sections -fuse-ld=lld -Wl,--gc-sections -T testdata/cases/code-at-zero/fw.ld ";
+            "clang --target=aarch64-none-elf -O1 -nostdlib -ffunction-sections -fuse-ld=lld -Wl,--gc-sections -T testdata/cases/code-at-zero/fw.ld ";
 
     private final Symbolizer symbolizer = Symbolizer.create();
     private final Symbolizer pureJava = Symbolizer.builder().pureJava().build();
@@ -39,8 +39,8 @@ class LinkerLeftoversTest {
                 "gcc -gdwarf-4 -fuse-ld=gold",
                 "gcc -gdwarf-5 -fuse-ld=gold",
                 "gcc -gdwarf-3 -fuse-ld=bfd",
-                "clang-19 -gdwarf-4 -fuse-ld=bfd",
-                "clang-19 -gdwarf-4 -fuse-ld=lld -Wl,-z,dead-reloc-in-nonalloc=.debug_*=0xffffffffffffffff"
+                "clang -gdwarf-4 -fuse-ld=bfd",
+                "clang -gdwarf-4 -fuse-ld=lld -Wl,-z,dead-reloc-in-nonalloc=.debug_*=0xffffffffffffffff"
             })
     void discardedCodeNeverShowsWithAnyLinker(String compiler) throws IOException {
         String sources = " testdata/cases/gc-sections-bfd/dead.c testdata/cases/gc-sections-bfd/main.c";
@@ -55,7 +55,7 @@ class LinkerLeftoversTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"clang-19 -fuse-ld=lld", "clang-19 -fuse-ld=gold", "gcc -fno-ipa-icf -fuse-ld=gold"})
+    @ValueSource(strings = {"clang -fuse-ld=lld", "clang -fuse-ld=gold", "gcc -fno-ipa-icf -fuse-ld=gold"})
     void functionsFoldedInOneUnitAreNotMixed(String compiler) throws IOException {
         Fixture fixture =
                 Fixture.compile(compiler + " -g -O1 -ffunction-sections -Wl,--icf=all testdata/mixed/twins.c");
@@ -82,7 +82,7 @@ class LinkerLeftoversTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"clang-19 -gline-tables-only -fuse-ld=lld", "clang-19 -gline-tables-only -fuse-ld=gold"})
+    @ValueSource(strings = {"clang -gline-tables-only -fuse-ld=lld", "clang -gline-tables-only -fuse-ld=gold"})
     void foldedFunctionsWithNoEntriesAreNotMixed(String compiler) throws IOException {
         Fixture fixture = Fixture.compile(compiler + " -O1 -ffunction-sections -Wl,--icf=all"
                 + " X/main.c X/apples.c X/pears.c".replace("X", "testdata/cases/icf-folded"));
@@ -99,12 +99,12 @@ class LinkerLeftoversTest {
     @ParameterizedTest
     @CsvSource({"-g, _start start.S:4", "-g0, _start"})
     void assemblyAtZeroBorrowsNoDiscardedLines(String flag, String expected) throws IOException {
-        Fixture start = Fixture.compile("clang-19 --target=aarch64-none-elf -c testdata/firmware/start.S " + flag);
+        Fixture start = Fixture.compile("clang --target=aarch64-none-elf -c testdata/firmware/start.S " + flag);
         Fixture rest = Fixture.compile(
-                "clang-19 --target=aarch64-none-elf -g -O1 -ffunction-sections -Dreset=dropped -c testdata/cases/code-at-zero/fw.c");
+                "clang --target=aarch64-none-elf -g -O1 -ffunction-sections -Dreset=dropped -c testdata/cases/code-at-zero/fw.c");
         Path binary = Path.of(start.path() + ".linked");
         Tools.run(
-                "ld.lld-19 --gc-sections -e _start -T testdata/cases/code-at-zero/fw.ld",
+                "ld.lld --gc-sections -e _start -T testdata/cases/code-at-zero/fw.ld",
                 rest.path(),
                 start.path(),
                 "-o",

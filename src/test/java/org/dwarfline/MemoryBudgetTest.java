@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class MemoryBudgetTest {
     private final List<Fixture> fixtures = Stream.of("-O0", "-O1", "-O2", "-O2 -gsplit-dwarf")
-            .map(flags -> Fixture.mixed("clang++-19 -g " + flags))
+            .map(flags -> Fixture.mixed("clang++ -g " + flags))
             .toList();
 
     @Test

@@ -27,7 +27,7 @@ class ReverseQueriesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"g++ -g -O0", "clang++-19 -g -O0", "g++ -g -O2"})
+    @ValueSource(strings = {"g++ -g -O0", "clang++ -g -O0", "g++ -g -O2"})
     void linesGiveGdbsAddresses(String compiler) throws IOException {
         Fixture fixture = Fixture.mixed(compiler);
         for (String query : List.of("shapes.h:5", "shapes.h:6", "shapes.h:15", "other.cc:7", "shapes.cc:17")) {
@@ -140,12 +140,12 @@ class ReverseQueriesTest {
             strings = {
                 "gcc -gdwarf-4",
                 "gcc -gdwarf-5 -gsplit-dwarf",
-                "clang-19 -gdwarf-5",
-                "clang-19 -gdwarf-4 -gsplit-dwarf"
+                "clang -gdwarf-5",
+                "clang -gdwarf-4 -gsplit-dwarf"
             })
     void anAddressGivesItsVariableEvenWithNoSymbols(String compiler) throws IOException {
         Fixture fixture = Fixture.compile(compiler + " testdata/mixed/globals.c");
-        String symbols = Tools.run("llvm-nm-19 -P", fixture.path());
+        String symbols = Tools.run("llvm-nm -P", fixture.path());
         Tools.run("objcopy --strip-all --keep-section=.debug*", fixture.path(), fixture.path() + ".bare");
         for (String row : List.of("table 40 1", "hidden 8 2", "banner 10 3", "calls 2 7")) {
             String[] expected = row.split(" ", -1);

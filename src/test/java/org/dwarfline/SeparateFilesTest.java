@@ -186,7 +186,7 @@ class SeparateFilesTest {
         Fixture libc =
                 new Fixture(Path.of(Tools.run("gcc -print-file-name=libc.so.6").strip()));
         long address = libc.symbol("qsort@").start();
-        String expected = Tools.run("llvm-symbolizer-19 --functions=none --no-inlines -e", libc.path(), address);
+        String expected = Tools.run("llvm-symbolizer --functions=none --no-inlines -e", libc.path(), address);
         assertThat(expected).contains(".c:");
         var location = Symbolizer.create().open(libc.path()).resolve(address).location();
         assertThat(location.file() + ":" + location.line() + ":" + location.column())

@@ -34,13 +34,13 @@ class SplitDwarfTest {
     @ParameterizedTest
     @CsvSource({
         "g++ -gdwarf-4 -O2, dwp",
-        "g++ -gdwarf-4 -O2 -fdebug-types-section, llvm-dwp-19",
+        "g++ -gdwarf-4 -O2 -fdebug-types-section, llvm-dwp",
         "g++ -gdwarf-5 -O2,",
         "g++ -gdwarf-5 -O2 -fdebug-types-section -gz,",
-        "clang++-19 -gdwarf-4 -O2, llvm-dwp-19",
-        "clang++-19 -gdwarf-5 -O2, llvm-dwp-19",
-        "clang++-19 -gdwarf-5 -O2 -gdwarf64,",
-        "clang++-19 -gdwarf-5 -O2 -fdebug-types-section -fsplit-dwarf-inlining, llvm-dwp-19"
+        "clang++ -gdwarf-4 -O2, llvm-dwp",
+        "clang++ -gdwarf-5 -O2, llvm-dwp",
+        "clang++ -gdwarf-5 -O2 -gdwarf64,",
+        "clang++ -gdwarf-5 -O2 -fdebug-types-section -fsplit-dwarf-inlining, llvm-dwp"
     })
     void answersAsTheWholeBuildInPlaceMovedAndPacked(String compiler, String packer) throws IOException {
         Fixture whole = build("whole", compiler);

@@ -29,9 +29,9 @@ class UnitsOnDiskTest {
         "g++ -gdwarf-4 -O2, true",
         "g++ -g -gdwarf64 -O2, true",
         "g++ -g -O2 -fno-merge-debug-strings, true",
-        "clang++-19 -g -O2, true",
+        "clang++ -g -O2, true",
         "g++ -g -O2 -flto, false",
-        "clang++-19 -g -O2 -flto -fuse-ld=lld, false",
+        "clang++ -g -O2 -flto -fuse-ld=lld, false",
         "g++ -g -O2 -DNAME_LENGTH=2000, false",
     })
     void answersAreThoseOfTheSmallFile(String compiler, boolean staysOnDisk) throws IOException {

@@ -62,21 +62,21 @@ class UnlinkedFilesTest {
                 "g++ -m32",
                 "g++ -gdwarf-4 -fdebug-types-section",
                 "g++ -fdebug-types-section -gz",
-                "clang++-19 -gsplit-dwarf",
-                "clang++-19 --target=aarch64-linux-gnu",
-                "clang++-19 --target=armv7-linux-gnueabihf",
-                "clang++-19 --target=thumbv7m-none-eabi -gdwarf-4",
-                "clang++-19 --target=riscv64-linux-gnu",
-                "clang++-19 --target=riscv32-linux-gnu -gdwarf-4",
-                "clang++-19 --target=powerpc64le-linux-gnu",
-                "clang++-19 --target=s390x-linux-gnu"
+                "clang++ -gsplit-dwarf",
+                "clang++ --target=aarch64-linux-gnu",
+                "clang++ --target=armv7-linux-gnueabihf",
+                "clang++ --target=thumbv7m-none-eabi -gdwarf-4",
+                "clang++ --target=riscv64-linux-gnu",
+                "clang++ --target=riscv32-linux-gnu -gdwarf-4",
+                "clang++ --target=powerpc64le-linux-gnu",
+                "clang++ --target=s390x-linux-gnu"
             })
     void anObjectAnswersAsLlvmDoesOnceItIsLinked(String compiler) throws IOException {
         Fixture object =
                 Fixture.compile(compiler + " -g -O2 -fno-exceptions -ffunction-sections -c testdata/mixed/other.cc");
         Fixture linked = new Fixture(folder.resolve("linked"));
         Tools.run(
-                "ld.lld-19 --no-relax --unresolved-symbols=ignore-all --noinhibit-exec -e",
+                "ld.lld --no-relax --unresolved-symbols=ignore-all --noinhibit-exec -e",
                 OTHER,
                 object.path(),
                 "-o",
@@ -84,7 +84,7 @@ class UnlinkedFilesTest {
         Fixture.Span code = linked.symbol(OTHER);
         List<String> expected = List.of(Tools.feed(
                         Fixture.asInput(code.addresses().toArray()),
-                        "llvm-symbolizer-19 --functions=none -e",
+                        "llvm-symbolizer --functions=none -e",
                         linked.path())
                 .split("\n\n"));
         assertThat(expected).anyMatch(answer -> answer.contains("shapes.h"));
@@ -117,7 +117,7 @@ class UnlinkedFilesTest {
     @Test
     void amdCodeObjects() throws IOException {
         Fixture fixture = Fixture.compile(
-                "clang-19 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -g -O2 testdata/gpu/kernel.cl");
+                "clang --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -g -O2 testdata/gpu/kernel.cl");
         Binary binary = symbolizer.open("kernel", ByteBuffer.wrap(fixture.bytes()));
         assertThat(Chains.in(binary, fixture.symbol("scale"))).contains("twice kernel.cl:2 < scale kernel.cl:6");
         assertThat(Chains.in(pureJava.open(fixture.path()), fixture.symbol("scale")))
@@ -166,7 +166,7 @@ class UnlinkedFilesTest {
 
     @Test
     void compactRelocationsAreAnError() {
-        Fixture fixture = Fixture.compile("clang-19 -g -Wa,--crel,--allow-experimental-crel -c testdata/demo/demo.c");
+        Fixture fixture = Fixture.compile("clang -g -Wa,--crel,--allow-experimental-crel -c testdata/demo/demo.c");
         assertThatIOException()
                 .isThrownBy(() -> symbolizer.open(fixture.path()))
                 .withMessageContaining("CREL");

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
-import org.dwarfline.bytes.Output;
+import org.dwarfline.internal.io.Output;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;

@@ -124,11 +124,11 @@ public final class Annotator {
                 .filter(folder -> !folder.isEmpty())
                 .toList();
         Shortfalls shortfalls = new Shortfalls(listener);
-        new Scan(
+        new BacktraceScanner(
                         in,
                         shortfalls,
                         new Recognizer(symbolizer, files, commandFolders, bareKind),
-                        new Clues(!files.isEmpty()))
+                        new LinePrefilter(!files.isEmpty()))
                 .run();
         framesFound.addAndGet(shortfalls.frameCount());
         return shortfalls.all();

@@ -26,7 +26,7 @@ final class BareAddresses implements FrameReader {
     }
 
     @Override
-    public void read(LogLine line, List<Site> sites) {
+    public void read(LogLine line, List<PendingFrame> sites) {
         // A list of addresses may have millions of lines, all like this.
         if (alone.reset(line.text()).matches()) {
             sites.add(site(FrameReader.hex(alone.group(2)), alone.start(1) < 0));
@@ -52,9 +52,9 @@ final class BareAddresses implements FrameReader {
         }
     }
 
-    private Site site(long address, boolean isGuess) {
+    private PendingFrame site(long address, boolean isGuess) {
         NativeModule module = modules.mainProgram();
-        Site site = new Site(
+        PendingFrame site = new PendingFrame(
                 BacktraceFormat.BARE,
                 module.name(),
                 address,

@@ -22,7 +22,7 @@ final class CallChain {
     /** The look-up for the next frame. {@code symbol} is what the text calls it, or empty. */
     Supplier<RuntimeResolution> next(
             long lineNumber, NativeModule module, NativeModule.Locator locator, String symbol) {
-        Link callee = last != null && lineNumber - last.lineNumber() <= FrameReader.WIDEST_GAP ? last : null;
+        Link callee = last != null && lineNumber - last.lineNumber() <= FrameReader.MAX_GAP ? last : null;
         Link link = new Link(lineNumber, module, locator, symbol);
         last = link;
         return () -> {

@@ -8,10 +8,10 @@ interface FrameReader {
     String HEX = "(\\p{XDigit}{1,16})(?!\\w)";
 
     /** Frames that are more lines apart are in different stacks. Other threads' lines may come between those of one. */
-    int WIDEST_GAP = 8;
+    int MAX_GAP = 8;
 
-    /** Adds the line's frames. It is shown only the lines that have one of its {@link Clues}. */
-    void read(LogLine line, List<Site> sites);
+    /** Adds the line's frames. It is shown only the lines that have one of its {@link LinePrefilter}. */
+    void read(LogLine line, List<PendingFrame> sites);
 
     static long hex(String digits) {
         return Long.parseUnsignedLong(digits, 16);

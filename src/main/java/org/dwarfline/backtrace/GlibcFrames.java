@@ -29,14 +29,15 @@ final class GlibcFrames implements FrameReader {
     }
 
     @Override
-    public void read(LogLine line, List<Site> sites) {
+    public void read(LogLine line, List<PendingFrame> sites) {
         String text = line.text();
         Matcher address = ADDRESS.matcher(text);
         int start = 0;
         for (int at = text.indexOf("[0x"); at >= 0; at = text.indexOf("[0x", at + 1)) {
             if (address.region(at, text.length()).lookingAt()) {
                 boolean endsLine = text.substring(address.end()).isBlank();
-                Site site = read(line.number(), text.substring(start, at), FrameReader.hex(address.group(1)), endsLine);
+                PendingFrame site =
+                        read(line.number(), text.substring(start, at), FrameReader.hex(address.group(1)), endsLine);
                 if (site != null) {
                     sites.add(site);
                 }
@@ -45,7 +46,7 @@ final class GlibcFrames implements FrameReader {
         }
     }
 
-    private @Nullable Site read(long lineNumber, String before, long address, boolean endsLine) {
+    private @Nullable PendingFrame read(long lineNumber, String before, long address, boolean endsLine) {
         int open = before.lastIndexOf('(');
         Matcher place = PLACE.matcher(before).region(Math.max(0, open), before.length());
         if (open < 1 || !place.matches() || before.charAt(open - 1) == ' ') {
@@ -60,7 +61,7 @@ final class GlibcFrames implements FrameReader {
         NativeModule.Locator locator =
                 symbol.isEmpty() ? binary -> Address.of(offset) : binary -> fromSymbol(binary, symbol, offset, address);
         NativeModule module = modules.program(path);
-        return new Site(
+        return new PendingFrame(
                 BacktraceFormat.GLIBC,
                 path,
                 offset,
@@ -69,7 +70,7 @@ final class GlibcFrames implements FrameReader {
     }
 
     /** {@code PATH[0xADDRESS]} from a program at a fixed address, or {@code [0xADDRESS]} from a static one. */
-    private @Nullable Site withoutPlace(long lineNumber, String before, long address) {
+    private @Nullable PendingFrame withoutPlace(long lineNumber, String before, long address) {
         String path = PathAfterPrefix.find(modules, before.stripTrailing());
         boolean hasPath = path.contains("/") || (!before.endsWith(" ") && !path.isEmpty());
         NativeModule module = hasPath ? modules.program(path) : modules.mainProgram();
@@ -86,7 +87,8 @@ final class GlibcFrames implements FrameReader {
                     return Address.of(address);
                 },
                 "");
-        Site site = new Site(BacktraceFormat.GLIBC, hasPath ? path : module.name(), address, false, lookUp);
+        PendingFrame site =
+                new PendingFrame(BacktraceFormat.GLIBC, hasPath ? path : module.name(), address, false, lookUp);
         return (path.contains("/") && !before.endsWith(" ")) || before.isBlank() ? site : site.asGuess();
     }
 

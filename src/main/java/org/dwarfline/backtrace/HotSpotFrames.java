@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.dwarfline.internal.text.FileNames;
 import org.dwarfline.model.Address;
 import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.MapsEntry;
 import org.dwarfline.process.NativeModule;
-import org.dwarfline.support.FileNames;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,7 @@ final class HotSpotFrames implements FrameReader {
     private static final Pattern FRAME =
             Pattern.compile("(?<!\\w)[CV]\\s+\\[([^/]{1,255}?)\\+0x" + HEX + "](?:\\s+(\\S.*?)\\+0x" + HEX + ")?");
     private static final Pattern ANY_FRAME = Pattern.compile("(?<!\\w)(?:[CVjv] [ \\[0]|J \\d)");
-    private static final int MOST_LINES_AMID_MAP = 16;
+    private static final int MAX_LINES_AMID_MAP = 16;
     private static final String FIRST_MENTION = "Problematic frame:";
 
     /** One report's modules. */
@@ -71,7 +71,7 @@ final class HotSpotFrames implements FrameReader {
     }
 
     @Override
-    public void read(LogLine line, List<Site> sites) {
+    public void read(LogLine line, List<PendingFrame> sites) {
         Matcher frame = FRAME.matcher(line.text());
         if (!frame.find()) {
             return;
@@ -85,7 +85,7 @@ final class HotSpotFrames implements FrameReader {
         AddressKind kind = isTop(line.previous().get()) ? AddressKind.EXACT : AddressKind.RETURN;
         NativeModule.Locator locator = binary ->
                 SymbolChecks.confirmed(binary, Address.of(binary.loadedRange().start() + offset), symbol, distance);
-        sites.add(new Site(
+        sites.add(new PendingFrame(
                 BacktraceFormat.HS_ERR,
                 name,
                 offset,
@@ -122,7 +122,7 @@ final class HotSpotFrames implements FrameReader {
                             .computeIfAbsent(FileNames.baseName(code.path()), first -> new HashSet<>())
                             .add(code));
             report.linesSinceEntry = entry.isPresent() ? 0 : report.linesSinceEntry + 1;
-            waiting = report.linesSinceEntry > MOST_LINES_AMID_MAP
+            waiting = report.linesSinceEntry > MAX_LINES_AMID_MAP
                             || line.contains("VM Arguments:")
                             || line.contains(FIRST_MENTION)
                     ? null

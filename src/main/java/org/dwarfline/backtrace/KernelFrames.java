@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
@@ -15,7 +16,6 @@ import org.dwarfline.model.SymbolMatch;
 import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.NativeModule;
 import org.dwarfline.process.RuntimeResolution;
-import org.dwarfline.support.Unsigned;
 
 /** Linux's {@code SYMBOL+0xOFFSET/0xSIZE [MODULE BUILDID]}. */
 final class KernelFrames implements FrameReader {
@@ -25,8 +25,8 @@ final class KernelFrames implements FrameReader {
     private static final Pattern TRAP = Pattern.compile(
             "(?<![\\w-])(?:(?:[REN]?IP|PC|e?pc |PSW)(?: is at)?[\\s\\p{XDigit}:<>\\[\\](]+|WARNING: .* at (?:\\S+:\\d+ )?)$");
 
-    private static final int LONGEST_TRAP_PREFIX = 256;
-    private static final int LARGEST_PADDING = 4096;
+    private static final int MAX_TRAP_PREFIX_LENGTH = 256;
+    private static final int MAX_PADDING = 4096;
     private static final int PROBE_STEP = 4;
 
     private final KernelModules modules;
@@ -38,7 +38,7 @@ final class KernelFrames implements FrameReader {
     }
 
     @Override
-    public void read(LogLine line, List<Site> sites) {
+    public void read(LogLine line, List<PendingFrame> sites) {
         String text = line.text();
         if (!text.contains("/0x")) {
             return;
@@ -46,7 +46,7 @@ final class KernelFrames implements FrameReader {
         int start = 0;
         for (Matcher frame = FRAME.matcher(text); frame.find(); start = frame.end()) {
             if (TRAP.matcher(text)
-                    .region(Math.max(start, frame.start() - LONGEST_TRAP_PREFIX), frame.start())
+                    .region(Math.max(start, frame.start() - MAX_TRAP_PREFIX_LENGTH), frame.start())
                     .find()) {
                 lastTrap = frame.group();
             }
@@ -56,7 +56,7 @@ final class KernelFrames implements FrameReader {
             // No call returns to the start of a function, so that is a pointer to it.
             AddressKind kind = offset == 0 || lastTrap.equals(frame.group()) ? AddressKind.EXACT : AddressKind.RETURN;
             NativeModule module = modules.named(frame.group(4), frame.group(5));
-            sites.add(new Site(
+            sites.add(new PendingFrame(
                     BacktraceFormat.KERNEL,
                     module.name(),
                     symbol.hashCode(),
@@ -106,7 +106,7 @@ final class KernelFrames implements FrameReader {
             return mayHoldLabels;
         }
         for (long offset = match.size();
-                Unsigned.less(offset, Unsigned.min(size, match.size() + LARGEST_PADDING));
+                Unsigned.less(offset, Unsigned.min(size, match.size() + MAX_PADDING));
                 offset = (offset + PROBE_STEP) & -PROBE_STEP) {
             if (startsSymbol(binary, match.start().plus(offset))) {
                 return false;

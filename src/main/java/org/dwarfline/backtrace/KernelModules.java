@@ -15,17 +15,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.dwarfline.internal.concurrent.Lazy;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
 import org.dwarfline.process.NativeModule;
-import org.dwarfline.support.Lazy;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the kernel and its modules, which an oops names without any path. Safe for any number of threads. */
 final class KernelModules {
     private static final String KERNEL = "vmlinux";
     private static final Pattern MODULE_FILE = Pattern.compile("(.+)\\.ko(\\.debug|\\.dwarfline)?");
-    private static final int DEEPEST_FOLDER = 12;
+    private static final int MAX_FOLDER_DEPTH = 12;
 
     private final ModuleFinder finder;
     private final List<Path> given;
@@ -102,7 +102,7 @@ final class KernelModules {
         Map<String, List<Path>> files = new HashMap<>();
         try {
             // The dot makes a folder that is itself a link count as its target.
-            Files.walkFileTree(folder.resolve("."), Set.of(), DEEPEST_FOLDER, new SimpleFileVisitor<>() {
+            Files.walkFileTree(folder.resolve("."), Set.of(), MAX_FOLDER_DEPTH, new SimpleFileVisitor<>() {
                 @Override
                 public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                     String name = moduleName(file);

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Miss;
@@ -15,7 +16,6 @@ import org.dwarfline.process.Mapping;
 import org.dwarfline.process.NativeModule;
 import org.dwarfline.process.RuntimeAddress;
 import org.dwarfline.process.RuntimeResolution;
-import org.dwarfline.support.Unsigned;
 
 /** Symbolizer markup: {@code module} and {@code mmap} elements describe a process, and {@code bt} and {@code pc} use it. */
 final class MarkupFrames implements FrameReader {
@@ -25,7 +25,7 @@ final class MarkupFrames implements FrameReader {
     private static final Pattern MMAP =
             Pattern.compile("mmap:" + NUMBER + ":" + NUMBER + ":load:" + NUMBER + ":\\w*:" + NUMBER);
     /** Far more than a process has. Past it, a text with no resets starts afresh, so that memory stays bounded. */
-    private static final int MOST_ELEMENTS = 1 << 16;
+    private static final int MAX_ELEMENTS = 1 << 16;
 
     private final Matcher frame = FRAME.matcher("");
     private final ModuleFinder finder;
@@ -38,7 +38,7 @@ final class MarkupFrames implements FrameReader {
     }
 
     @Override
-    public void read(LogLine line, List<Site> sites) {
+    public void read(LogLine line, List<PendingFrame> sites) {
         String text = line.text();
         int from = 0;
         for (int end = text.indexOf("}}}"); end >= 0; end = text.indexOf("}}}", from)) {
@@ -51,12 +51,12 @@ final class MarkupFrames implements FrameReader {
         }
     }
 
-    private void read(String element, List<Site> sites) {
+    private void read(String element, List<PendingFrame> sites) {
         if (frame.reset(element).matches()) {
             sites.add(site());
             return;
         }
-        if (element.equals("reset") || ++elements > MOST_ELEMENTS) {
+        if (element.equals("reset") || ++elements > MAX_ELEMENTS) {
             modules.clear();
             space = new AddressSpace();
             elements = 0;
@@ -78,7 +78,7 @@ final class MarkupFrames implements FrameReader {
         }
     }
 
-    private Site site() {
+    private PendingFrame site() {
         long address = number(frame.group(2));
         String mark = frame.group(3);
         boolean isCaller = frame.end(1) > frame.start(1);
@@ -89,9 +89,9 @@ final class MarkupFrames implements FrameReader {
         if (mapping == null) {
             Miss miss = new Miss(Miss.Reason.NOT_MAPPED, "no mmap element covers the address");
             RuntimeResolution unmapped = new RuntimeResolution(null, null, Resolution.missed(miss));
-            return new Site(BacktraceFormat.MARKUP, "markup", address, false, () -> unmapped);
+            return new PendingFrame(BacktraceFormat.MARKUP, "markup", address, false, () -> unmapped);
         }
-        return new Site(BacktraceFormat.MARKUP, mapping.module().name(), address, false, () -> {
+        return new PendingFrame(BacktraceFormat.MARKUP, mapping.module().name(), address, false, () -> {
             boolean returns = mark == null ? isCaller && toleratesSecondStep(mapping.module()) : mark.equals("ra");
             return mapping.resolve(returns ? returning : exact);
         });

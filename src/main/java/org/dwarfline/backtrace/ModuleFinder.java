@@ -12,16 +12,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.internal.text.FileNames;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
 import org.dwarfline.process.NativeModule;
-import org.dwarfline.support.FileNames;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files behind the names in a text. Safe for any number of threads. */
 final class ModuleFinder {
-    private static final int MOST_REMEMBERED = 4096;
+    private static final int MAX_REMEMBERED = 4096;
     private static final List<String> LIBRARY_FOLDERS =
             List.of("/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib");
 
@@ -44,7 +44,7 @@ final class ModuleFinder {
     }
 
     NativeModule remembered(List<@Nullable String> key, String name, NativeModule.Source source) {
-        if (modules.size() > MOST_REMEMBERED) {
+        if (modules.size() > MAX_REMEMBERED) {
             forget();
         }
         return modules.computeIfAbsent(key, first -> NativeModule.of(name, source));
@@ -189,7 +189,7 @@ final class ModuleFinder {
     }
 
     private boolean isFile(String path) {
-        if (isFile.size() > MOST_REMEMBERED) {
+        if (isFile.size() > MAX_REMEMBERED) {
             isFile.clear();
         }
         return isFile.computeIfAbsent(path, first -> new File(path).isFile());

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /** Finds where a path starts, when nothing but a space may part it from a log's prefix and it may have spaces itself. */
 final class PathAfterPrefix {
-    private static final int LONGEST_PATH = 4096;
+    private static final int MAX_PATH_LENGTH = 4096;
     /** A colour code, rsyslog's escape of a control character, JSON's, and grep's line number. */
     private static final String CODE = "\\e\\[[\\d;]{0,20}m|#0\\d\\d|\\\\[nt]|-\\d{1,9}-(?=\\.{0,2}/)";
 
@@ -16,7 +16,7 @@ final class PathAfterPrefix {
 
     /** The path that the line ends in. */
     static String find(ModuleFinder modules, String line) {
-        String text = line.substring(Math.max(0, line.length() - LONGEST_PATH));
+        String text = line.substring(Math.max(0, line.length() - MAX_PATH_LENGTH));
         int lastRooted = -1;
         for (Matcher root = ROOTED.matcher(text); root.find(); ) {
             lastRooted = root.end();

@@ -30,19 +30,19 @@ final class Recognizer {
                 hotSpot);
     }
 
-    List<Site> read(LogLine line, int clues) {
-        List<Site> sites = new ArrayList<>(1);
-        if ((clues & Clues.MARKUP) != 0) {
+    List<PendingFrame> read(LogLine line, int clues) {
+        List<PendingFrame> sites = new ArrayList<>(1);
+        if ((clues & LinePrefilter.MARKUP) != 0) {
             markup.read(line, sites);
         }
-        if ((clues & Clues.TOMBSTONE) != 0 && sites.isEmpty()) {
+        if ((clues & LinePrefilter.TOMBSTONE) != 0 && sites.isEmpty()) {
             tombstones.read(line, sites);
         }
-        for (int i = 0; (clues & Clues.OFFSET) != 0 && sites.isEmpty() && i < withOffsets.size(); i++) {
+        for (int i = 0; (clues & LinePrefilter.OFFSET) != 0 && sites.isEmpty() && i < withOffsets.size(); i++) {
             withOffsets.get(i).read(line, sites);
         }
         // A crash report is full of numbers, and none of them is a link-time address.
-        if (clues == Clues.BARE && !hotSpot.isWaiting()) {
+        if (clues == LinePrefilter.BARE && !hotSpot.isWaiting()) {
             bare.read(line, sites);
         }
         return sites;

@@ -22,7 +22,7 @@ final class SanitizerFrames implements FrameReader {
     }
 
     @Override
-    public void read(LogLine line, List<Site> sites) {
+    public void read(LogLine line, List<PendingFrame> sites) {
         String text = line.text();
         int plus = text.lastIndexOf("+0x");
         int open = openingParenthesis(text, plus);
@@ -41,7 +41,7 @@ final class SanitizerFrames implements FrameReader {
         String between = text.substring(start.end(), open);
         boolean isNamed = between.contains(" in ")
                 || !(between.contains("0x") || between.startsWith("<null>") || text.charAt(start.start()) == 'S');
-        sites.add(new Site(
+        sites.add(new PendingFrame(
                 BacktraceFormat.SANITIZER,
                 path,
                 address.value(),

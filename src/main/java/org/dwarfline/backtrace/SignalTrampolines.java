@@ -7,16 +7,16 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
-import org.dwarfline.bytes.FileSource;
+import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.object.Formats;
+import org.dwarfline.internal.object.Segment;
+import org.dwarfline.internal.text.FileNames;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
-import org.dwarfline.object.Formats;
-import org.dwarfline.object.Segment;
 import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.NativeModule;
 import org.dwarfline.process.RuntimeResolution;
-import org.dwarfline.support.FileNames;
-import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the code that signal handlers return to. */

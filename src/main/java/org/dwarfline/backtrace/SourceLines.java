@@ -8,14 +8,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.dwarfline.bytes.FileSource;
+import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;
 
 /** The lines of source files around a location, from this machine's files. */
 final class SourceLines {
-    private static final long LARGEST_FILE = 16 << 20;
-    private static final int MOST_FILES = 16;
+    private static final long MAX_FILE_SIZE = 16 << 20;
+    private static final int MAX_FILES = 16;
 
     private final int distance;
     private final Map<String, List<String>> files = new HashMap<>();
@@ -26,7 +26,7 @@ final class SourceLines {
 
     /** By line number; empty if the file is not here, or is too short to be the one that was compiled. */
     Map<Integer, Text> around(SourceLocation location) {
-        if (files.size() >= MOST_FILES) {
+        if (files.size() >= MAX_FILES) {
             forget();
         }
         List<String> lines = files.computeIfAbsent(location.file(), SourceLines::read);
@@ -48,7 +48,7 @@ final class SourceLines {
 
     private static List<String> read(String file) {
         try {
-            byte[] bytes = FileSource.readAll(Path.of(file), LARGEST_FILE);
+            byte[] bytes = FileSource.readAll(Path.of(file), MAX_FILE_SIZE);
             return new String(bytes, StandardCharsets.UTF_8).lines().toList();
         } catch (IOException | InvalidPathException e) {
             return List.of();

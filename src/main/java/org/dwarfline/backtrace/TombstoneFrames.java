@@ -23,7 +23,7 @@ final class TombstoneFrames implements FrameReader {
     }
 
     @Override
-    public void read(LogLine line, List<Site> sites) {
+    public void read(LogLine line, List<PendingFrame> sites) {
         Matcher frame = FRAME.matcher(line.text());
         if (!frame.find()) {
             return;
@@ -41,7 +41,7 @@ final class TombstoneFrames implements FrameReader {
         NativeModule.Locator locator = buildId == null && symbol.find()
                 ? binary -> SymbolChecks.confirmed(binary, address, symbol.group(1), Long.parseLong(symbol.group(2)))
                 : binary -> address;
-        sites.add(new Site(
+        sites.add(new PendingFrame(
                 BacktraceFormat.TOMBSTONE,
                 path,
                 address.value(),

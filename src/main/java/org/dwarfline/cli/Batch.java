@@ -2,48 +2,51 @@ package org.dwarfline.cli;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
-import org.apache.commons.cli.CommandLine;
-import org.dwarfline.batch.Counts;
-import org.dwarfline.batch.Job;
-import org.dwarfline.bytes.WholeFile;
+import org.apache.commons.lang3.function.FailableConsumer;
+import org.dwarfline.internal.batch.Counts;
+import org.dwarfline.internal.batch.Job;
+import org.dwarfline.internal.io.WholeFile;
 
 /** Runs a symbolization job. */
-final class Batch {
-    private static final String HELP = """
-            Usage: dwarfline batch [OPTIONS] [IN]
+final class Batch implements Command {
+    private static final Flag OUTPUT =
+            Flag.of("-o, --output=FILE", "write here, gzipped if it ends in .gz; it appears only when it is complete");
+
+    private static final Usage USAGE =
+            new Usage("batch", "adds frames to records in JSON Lines", "[OPTIONS] [IN]", """
             Reads JSON Lines, plain or gzipped, from IN or standard input. A record has "module" or "build_id", and
             "address" or "addresses". Each is written back, in order, with its "frames" and "miss", or its "results".
+            """, List.of(OUTPUT));
 
-              -o, --output=FILE       write here, gzipped if it ends in .gz; it appears only when it is complete
-            """;
+    @Override
+    public Usage usage() {
+        return USAGE;
+    }
 
-    private Batch() {}
-
-    /** Returns whether all records and modules were sound. */
-    static boolean run(String[] args, Console console) throws IOException, UsageException {
-        CommandLine flags = Session.flags().addWithValue("o", "output").parse(args);
-        if (Session.showsNotice(flags, HELP, console)) {
-            return true;
-        }
-        if (flags.getArgList().size() > 1) {
+    @Override
+    public boolean run(Arguments arguments, Session session) throws IOException, UsageException {
+        Console console = session.console();
+        if (arguments.operands().size() > 1) {
             throw new UsageException("give at most one input");
         }
-        Session session = new Session(flags, console);
-        String output = Flags.value(flags, "output", Console.STANDARD_STREAM);
+        String output = arguments.value(OUTPUT, Console.STANDARD_STREAM);
         if (output.endsWith("/")) {
             throw new UsageException("-o takes a file, and " + output + " is a folder");
         }
         Progress progress = new Progress(console);
         Counts counts = new Counts();
         try (InputStream in = console.open(
-                flags.getArgList().isEmpty()
+                arguments.operands().isEmpty()
                         ? Console.STANDARD_STREAM
-                        : flags.getArgList().get(0))) {
-            WholeFile.Content job = out -> Job.run(session.symbolizer(), in, out, counts, listener(console, progress));
+                        : arguments.operands().get(0))) {
+            FailableConsumer<OutputStream, IOException> job =
+                    out -> Job.run(session.symbolizer(), in, out, counts, listener(console, progress));
             if (output.equals(Console.STANDARD_STREAM)) {
-                job.writeTo(console.out());
+                job.accept(console.out());
             } else {
                 WholeFile.write(Path.of(output), output.endsWith(".gz") ? gzipped(job) : job);
             }
@@ -56,10 +59,11 @@ final class Batch {
         return counts.isClean();
     }
 
-    private static WholeFile.Content gzipped(WholeFile.Content content) {
+    private static FailableConsumer<OutputStream, IOException> gzipped(
+            FailableConsumer<OutputStream, IOException> content) {
         return out -> {
             GZIPOutputStream packed = new GZIPOutputStream(out, 1 << 16);
-            content.writeTo(packed);
+            content.accept(packed);
             packed.finish();
         };
     }

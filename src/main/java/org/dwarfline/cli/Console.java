@@ -14,7 +14,7 @@ import java.util.Map;
 import org.dwarfline.model.Text;
 
 /** A command's standard streams and environment. Results are written in large pieces, so {@code out} needs no buffer. */
-record Console(InputStream in, OutputStream out, PrintStream err, Map<String, String> environment) {
+public record Console(InputStream in, OutputStream out, PrintStream err, Map<String, String> environment) {
     /** What stands for standard input or output among file names. */
     static final String STANDARD_STREAM = "-";
 
@@ -49,7 +49,7 @@ record Console(InputStream in, OutputStream out, PrintStream err, Map<String, St
     }
 
     /** Writes a diagnostic, as one line whatever it quotes. */
-    void report(String message) {
+    public void report(String message) {
         err.println("dwarfline: " + Text.of(message));
     }
 

@@ -1,7 +1,7 @@
 package org.dwarfline.cli;
 
-import org.dwarfline.bytes.Output;
-import org.dwarfline.ctf.Event;
+import org.dwarfline.internal.format.ctf.Event;
+import org.dwarfline.internal.io.Output;
 import org.dwarfline.trace.EventInfo;
 import org.jspecify.annotations.Nullable;
 

@@ -6,13 +6,13 @@ import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
-import org.dwarfline.bytes.Output;
-import org.dwarfline.ctf.ArrayClass;
-import org.dwarfline.ctf.BytesClass;
-import org.dwarfline.ctf.FieldClass;
-import org.dwarfline.ctf.IntegerClass;
-import org.dwarfline.ctf.StructClass;
-import org.dwarfline.ctf.VariantClass;
+import org.dwarfline.internal.format.ctf.ArrayClass;
+import org.dwarfline.internal.format.ctf.BytesClass;
+import org.dwarfline.internal.format.ctf.FieldClass;
+import org.dwarfline.internal.format.ctf.IntegerClass;
+import org.dwarfline.internal.format.ctf.StructClass;
+import org.dwarfline.internal.format.ctf.VariantClass;
+import org.dwarfline.internal.io.Output;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values as babeltrace2 shows them. */

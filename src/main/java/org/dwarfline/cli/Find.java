@@ -3,186 +3,43 @@ package org.dwarfline.cli;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.apache.commons.cli.CommandLine;
 import org.dwarfline.Binary;
-import org.dwarfline.bytes.Output;
-import org.dwarfline.model.Address;
-import org.dwarfline.model.Frame;
-import org.dwarfline.model.FunctionMatch;
-import org.dwarfline.model.LineMatch;
-import org.dwarfline.model.Subprogram;
-import org.dwarfline.model.Text;
-import org.dwarfline.support.Relay;
-import org.jspecify.annotations.Nullable;
+import org.dwarfline.internal.concurrent.OrderedPipeline;
+import org.dwarfline.internal.text.LineReader;
 
 /** Finds the addresses of source lines and of functions. */
-final class Find implements Relay.Runner {
-    private static final String HELP = """
-            Usage: dwarfline find -e FILE [OPTIONS] [SOURCE:LINE | NAME]...
+final class Find implements Command {
+    private static final Flag EXE = Flag.of("-e, --exe=FILE", "the program or library");
+
+    private static final Usage USAGE = new Usage(
+            "find",
+            "finds the addresses of source lines and of functions",
+            "-e FILE [OPTIONS] [SOURCE:LINE | NAME]...",
+            """
             Prints one line for each address. Queries come from the arguments, or else from standard input.
 
               SOURCE:LINE             where a debugger would stop, in each copy of the line
               NAME                    every piece of a function's code, inlined calls included
-              -e, --exe=FILE          the program or library
-              --arch=NAME             the architecture to take from a universal Mach-O file
-            """;
+            """,
+            List.of(EXE, Session.ARCH));
 
-    /** Compilers and editors add a column, and a message. */
-    private static final Pattern SOURCE_LINE = Pattern.compile("(.*?[^:]):([0-9]{1,9})(:[0-9]+)?(:|:? .*)?");
-
-    /** Few, since one name may have megabytes of inlined calls. */
-    private static final int BATCH = 16;
-
-    private final Binary binary;
-    private final Console console;
-    private final Output out = new Output();
-
-    private final LineReader input;
-    private final List<String> queries = new ArrayList<>();
-    private final List<String> notes = new ArrayList<>();
-
-    private Find(Binary binary, Console console, LineReader input) {
-        this.input = input;
-        this.binary = binary;
-        this.console = console;
+    @Override
+    public Usage usage() {
+        return USAGE;
     }
 
-    static void run(String[] args, Console console) throws IOException, UsageException {
-        CommandLine flags = Session.flags()
-                .addWithValue("e", "exe")
-                .addWithValue(null, "arch")
-                .parse(args);
-        if (Session.showsNotice(flags, HELP, console)) {
-            return;
-        }
-        String file = Flags.value(flags, "exe");
+    @Override
+    public boolean run(Arguments arguments, Session session) throws IOException, UsageException {
+        String file = arguments.value(EXE);
         if (file == null) {
             throw new UsageException("name the binary with -e");
         }
-        Binary binary = new Session(flags, console).open(file, Flags.value(flags, "arch"));
-        byte[] arguments = String.join("\n", flags.getArgList()).getBytes(StandardCharsets.UTF_8);
-        LineReader input =
-                new LineReader(flags.getArgList().isEmpty() ? console.in() : new ByteArrayInputStream(arguments));
-        Relay.run(() -> new Find(binary, console, input));
-    }
-
-    /** Takes the queries that are waiting, and waits only for the first. */
-    @Override
-    public boolean read() throws IOException {
-        queries.clear();
-        for (Line line = input.next(true); line != null; line = queries.size() < BATCH ? input.next(false) : null) {
-            queries.add(line.takeRest());
-        }
-        return !queries.isEmpty();
-    }
-
-    @Override
-    public void work() throws IOException {
-        for (String query : queries) {
-            if (!query.isEmpty()) {
-                answer(query);
-            }
-        }
-    }
-
-    @Override
-    public void write() throws IOException {
-        notes.forEach(console::report);
-        notes.clear();
-        out.drainTo(console.out());
-    }
-
-    private void answer(String query) throws IOException {
-        Matcher sourceLine = SOURCE_LINE.matcher(query);
-        if (sourceLine.matches()) {
-            answerLine(sourceLine.group(1), Integer.parseInt(sourceLine.group(2)));
-        } else {
-            answerName(query);
-        }
-    }
-
-    private void answerLine(String file, int line) throws IOException {
-        LineMatch match = binary.addressesOf(file, Math.max(1, line));
-        if (match.copies().isEmpty()) {
-            boolean isKnown = !binary.addressesOf(file, 1).copies().isEmpty();
-            reportNothing(file + ":" + line
-                    + (isKnown
-                            ? ": no code at or after this line"
-                            : ": no source file with code has a path that ends so"));
-        } else if (match.line() != line) {
-            notes.add(file + ":" + line + " has no code; moved to line " + match.line());
-        }
-        for (LineMatch.Copy copy : match.copies()) {
-            writeAddress(copy.address());
-            writePlace(copy.path(), match.line());
-            writeHolder(" in ", copy.address());
-            out.write('\n');
-        }
-    }
-
-    private void answerName(String name) throws IOException {
-        List<FunctionMatch> matches = binary.functionsNamed(name);
-        if (matches.isEmpty()) {
-            reportNothing(name + ": no function of this name");
-        }
-        for (FunctionMatch match : matches) {
-            for (FunctionMatch.Instance instance : match.instances()) {
-                for (int i = 0; i < instance.pieces().size(); i++) {
-                    writePiece(match.subprogram(), instance.pieces().get(i));
-                    out.ascii(i > 0 ? ", continued" : "");
-                    if (instance.inlined()) {
-                        writeHolder(", inlined in ", instance.pieces().get(i).start());
-                    }
-                    out.write('\n');
-                }
-            }
-        }
-    }
-
-    private void reportNothing(String message) {
-        notes.add(message + (binary.hasDebugInformation() ? "" : "; see 'dwarfline info', since there is no DWARF"));
-    }
-
-    private void writePiece(Subprogram function, FunctionMatch.Piece piece) {
-        writeAddress(piece.start());
-        writeName(function.linkageName());
-        Text file = function.declarationFile();
-        if (file != null) {
-            out.ascii(" at ");
-            writePlace(file, function.declarationLine());
-        }
-        out.ascii(", " + piece.size() + " bytes");
-    }
-
-    private void writeAddress(Address address) {
-        out.hex(address.value(), 1);
-        String section = address.section();
-        out.text(Text.of(section == null ? " " : " (" + section + ") "));
-    }
-
-    private void writePlace(Text path, int line) {
-        out.text(path);
-        if (line != 0) {
-            out.write(':');
-            out.decimal(line);
-        }
-    }
-
-    /** The function that the code physically lies in. */
-    private void writeHolder(String lead, Address address) {
-        List<Frame> frames = binary.resolve(address).frames();
-        out.ascii(lead);
-        writeName(
-                frames.isEmpty()
-                        ? null
-                        : frames.get(frames.size() - 1).subprogram().linkageName());
-    }
-
-    private void writeName(@Nullable Text name) {
-        out.text(name == null ? Text.of("??") : name.demangled());
+        Binary binary = session.open(file, arguments.value(Session.ARCH));
+        byte[] queries = String.join("\n", arguments.operands()).getBytes(StandardCharsets.UTF_8);
+        LineReader input = new LineReader(
+                arguments.operands().isEmpty() ? session.console().in() : new ByteArrayInputStream(queries));
+        OrderedPipeline.run(() -> new FindQueries(binary, session.console(), input));
+        return true;
     }
 }

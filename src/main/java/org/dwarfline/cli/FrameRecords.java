@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Locale;
 import org.dwarfline.backtrace.BacktraceListener;
 import org.dwarfline.backtrace.NativeFrame;
-import org.dwarfline.bytes.Output;
-import org.dwarfline.json.JsonOutput;
+import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.io.Output;
+import org.dwarfline.internal.json.JsonOutput;
 import org.dwarfline.model.Address;
-import org.dwarfline.support.Unsigned;
 
 /** Writes one JSON object for each frame of a text. */
 final class FrameRecords implements BacktraceListener {

@@ -2,47 +2,46 @@ package org.dwarfline.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.DoubleConsumer;
-import org.apache.commons.cli.CommandLine;
 import org.dwarfline.Binary;
 import org.dwarfline.model.SavedIndex;
 import org.dwarfline.model.Text;
 
 /** Saves indexes. */
-final class Index {
-    private static final String HELP = """
-            Usage: dwarfline index (-o OUT | --store DIR) [OPTIONS] FILE...
+final class Index implements Command {
+    private static final Flag OUTPUT =
+            Flag.of("-o, --output=OUT", "write the one file's index here; '-e OUT' then works like the binary");
+    private static final Flag STORE =
+            Flag.of("--store=DIR", "write into a build-id tree, which '--debug-dir DIR' then finds");
+
+    private static final Usage USAGE = new Usage(
+            "index",
+            "saves a file's frames, so that its DWARF is read only once",
+            "(-o OUT | --store DIR) [OPTIONS] FILE...",
+            """
             Saves each file's answers, so that later look-ups need neither its DWARF nor the file. Prints what it wrote.
+            """,
+            List.of(OUTPUT, STORE, Session.ARCH));
 
-              -o, --output=OUT        write the one file's index here; '-e OUT' then works like the binary
-              --store=DIR             write into a build-id tree, which '--debug-dir DIR' then finds
-              --arch=NAME             the architecture to take from a universal Mach-O file
-            """;
+    @Override
+    public Usage usage() {
+        return USAGE;
+    }
 
-    private Index() {}
-
-    /** A file that fails does not stop the others. Returns whether all succeeded. */
-    static boolean run(String[] args, Console console) throws IOException, UsageException {
-        CommandLine flags = Session.flags()
-                .addWithValue("o", "output")
-                .addWithValue(null, "store")
-                .addWithValue(null, "arch")
-                .parse(args);
-        if (Session.showsNotice(flags, HELP, console)) {
-            return true;
-        }
-        int count = flags.getArgList().size();
-        if (flags.hasOption("output") == flags.hasOption("store")
-                || count == 0
-                || (count > 1 && flags.hasOption("output"))) {
+    /** A file that fails does not stop the others. */
+    @Override
+    public boolean run(Arguments arguments, Session session) throws IOException, UsageException {
+        Console console = session.console();
+        int count = arguments.operands().size();
+        if (arguments.has(OUTPUT) == arguments.has(STORE) || count == 0 || (count > 1 && arguments.has(OUTPUT))) {
             throw new UsageException("give -o OUT and one file, or --store DIR and any number");
         }
-        Session session = new Session(flags, console);
         boolean succeeded = true;
-        for (String file : flags.getArgList()) {
+        for (String file : arguments.operands()) {
             SavedIndex saved;
-            try (Binary binary = session.open(file, Flags.value(flags, "arch"))) {
-                saved = save(binary, flags, new Progress(console));
+            try (Binary binary = session.open(file, arguments.value(Session.ARCH))) {
+                saved = save(binary, arguments, new Progress(console));
             } catch (IOException e) {
                 console.report(String.valueOf(e.getMessage()));
                 succeeded = false;
@@ -56,13 +55,13 @@ final class Index {
         return succeeded;
     }
 
-    private static SavedIndex save(Binary binary, CommandLine flags, Progress progress) throws IOException {
+    private static SavedIndex save(Binary binary, Arguments arguments, Progress progress) throws IOException {
         DoubleConsumer listener =
                 done -> progress.show("indexing " + binary + ": " + (int) (100 * done) + "%", done >= 1);
         try {
-            return flags.hasOption("output")
-                    ? binary.saveIndex(Path.of(Flags.value(flags, "output", "")), listener)
-                    : binary.storeIndex(Path.of(Flags.value(flags, "store", "")), listener);
+            return arguments.has(OUTPUT)
+                    ? binary.saveIndex(Path.of(arguments.value(OUTPUT, "")), listener)
+                    : binary.storeIndex(Path.of(arguments.value(STORE, "")), listener);
         } finally {
             progress.end();
         }

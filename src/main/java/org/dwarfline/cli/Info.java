@@ -3,7 +3,7 @@ package org.dwarfline.cli;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.cli.CommandLine;
+import org.apache.commons.lang3.StringUtils;
 import org.dwarfline.Binary;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.Account.Attempt;
@@ -11,57 +11,58 @@ import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.Text;
 
 /** Prints a binary's account. */
-final class Info {
-    private static final String HELP = """
-            Usage: dwarfline info [OPTIONS] FILE
+final class Info implements Command {
+    private static final Flag BUILD_ID =
+            Flag.of("--build-id=ID", "in place of FILE: the debug file with this build id");
+
+    private static final Usage USAGE = new Usage(
+            "info",
+            "shows what debug information a file has, and where it was looked for",
+            "[OPTIONS] FILE",
+            """
             Shows what a file is, where its debug information comes from, and every place that was tried.
+            """,
+            List.of(BUILD_ID, Session.ARCH));
 
-              --build-id=ID           in place of FILE: the debug file with this build id
-              --arch=NAME             the architecture to take from a universal Mach-O file
-            """;
-
-    private final StringBuilder text = new StringBuilder();
-
-    private Info() {}
-
-    static void run(String[] args, Console console) throws IOException, UsageException {
-        CommandLine flags = Session.flags()
-                .addWithValue(null, "build-id")
-                .addWithValue(null, "arch")
-                .parse(args);
-        if (Session.showsNotice(flags, HELP, console)) {
-            return;
-        }
-        String id = Flags.value(flags, "build-id");
-        if (flags.getArgList().size() != (id == null ? 1 : 0)) {
-            throw new UsageException("give one file or one build id");
-        }
-        Session session = new Session(flags, console);
-        Binary binary = id != null
-                ? session.openBuildId(id)
-                : session.open(flags.getArgList().get(0), Flags.value(flags, "arch"));
-        console.print(new Info().describe(binary.toString(), binary.account()));
+    @Override
+    public Usage usage() {
+        return USAGE;
     }
 
-    private String describe(String file, Account account) {
-        field("file", List.of(file));
-        field("format", List.of(account.format()));
-        field("architecture", List.of(account.architecture()));
-        field("build id", List.of(Objects.requireNonNullElse(account.buildId(), "none")));
+    @Override
+    public boolean run(Arguments arguments, Session session) throws IOException, UsageException {
+        String id = arguments.value(BUILD_ID);
+        if (arguments.operands().size() != (id == null ? 1 : 0)) {
+            throw new UsageException("give one file or one build id");
+        }
+        Binary binary = id != null
+                ? session.openBuildId(id)
+                : session.open(arguments.operands().get(0), arguments.value(Session.ARCH));
+        session.console().print(describe(binary.toString(), binary.account()));
+        return true;
+    }
+
+    private static String describe(String file, Account account) {
+        StringBuilder text = new StringBuilder();
+        field(text, "file", List.of(file));
+        field(text, "format", List.of(account.format()));
+        field(text, "architecture", List.of(account.architecture()));
+        field(text, "build id", List.of(Objects.requireNonNullElse(account.buildId(), "none")));
         for (Part part : Part.values()) {
             List<String> sources = account.sourcesOf(part);
             boolean isExpected =
                     (account.sourcesOf(Part.INDEX).isEmpty() && (part == Part.SYMBOLS || part == Part.DWARF))
                             || account.attempts().stream().anyMatch(attempt -> attempt.part() == part);
-            field(label(part), sources.isEmpty() && isExpected ? List.of("not found") : sources);
+            field(text, label(part), sources.isEmpty() && isExpected ? List.of("not found") : sources);
         }
         field(
+                text,
                 "refused",
                 account.attempts().stream()
                         .filter(attempt -> attempt.refusal() != null)
                         .map(Info::refusal)
                         .toList());
-        field("advice", account.advice());
+        field(text, "advice", account.advice());
         return text.toString();
     }
 
@@ -80,13 +81,9 @@ final class Info {
     }
 
     /** Each line repeats the label, so that grep finds it whole. */
-    private void field(String label, List<String> values) {
+    private static void field(StringBuilder text, String label, List<String> values) {
         for (String value : values) {
-            text.append(label)
-                    .append(':')
-                    .append(" ".repeat(14 - label.length()))
-                    .append(Text.of(value))
-                    .append('\n');
+            text.append(StringUtils.rightPad(label + ":", 15) + Text.of(value) + "\n");
         }
     }
 }

@@ -5,33 +5,31 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import org.dwarfline.shim.Shim;
-import org.dwarfline.support.Parallel;
+import java.util.stream.Collectors;
+import org.dwarfline.cli.dropin.Addr2line;
+import org.dwarfline.cli.dropin.LlvmSymbolizer;
+import org.dwarfline.internal.concurrent.Parallel;
+import org.dwarfline.internal.shim.Shim;
 
 /** Picks the command, and turns its failure into one line and an exit status. */
 public final class Main {
-    private static final int FAILED = 1;
-    private static final int MISUSED = 2;
+    public static final int FAILED = 1;
+    static final int MISUSED = 2;
     /** What a shell reports for a program that a closed pipe has ended. */
     private static final int PIPE_CLOSED = 141;
 
-    private static final String HELP = """
-            Usage: dwarfline COMMAND [ARGUMENTS]
-            Turns native addresses into function, file, line and inlined calls.
-
-              symbolize         adds functions and lines to the backtraces in any text
-              trace             lists an LTTng trace, with each event's function and line
-              batch             adds frames to records in JSON Lines
-              addr2line         takes GNU addr2line's flags, and gives its output
-              llvm-symbolizer   takes llvm-symbolizer's flags, and gives its output
-              find              finds the addresses of source lines and of functions
-              index             saves a file's answers, so that its DWARF is read only once
-              info              shows what debug information a file has, and where it was looked for
-
-            Run 'dwarfline COMMAND --help' for a command's flags.
-            """;
+    private static final List<Command> COMMANDS = List.of(
+            new Symbolize(),
+            new Trace(),
+            new Batch(),
+            new Addr2line(),
+            new LlvmSymbolizer(),
+            new Find(),
+            new Index(),
+            new Info());
 
     /** Not a lambda, since linking the first one would delay the thread's start. */
     private static final class NativeWarmUp implements Runnable {
@@ -51,58 +49,83 @@ public final class Main {
                 new FileOutputStream(FileDescriptor.out),
                 System.err,
                 System.getenv());
-        System.exit(run(args, console));
+        System.exit(run(List.of(args), console));
     }
 
-    static int run(String[] args, Console console) {
-        if (args.length == 0) {
-            console.err().print(HELP);
+    static int run(List<String> words, Console console) {
+        if (words.isEmpty()) {
+            console.err().print(overview());
             return MISUSED;
         }
-        String[] rest = Arrays.copyOfRange(args, 1, args.length);
         try {
-            switch (args[0]) {
-                case "addr2line" -> Addr2line.run(rest, console);
-                case "llvm-symbolizer" -> LlvmSymbolizer.run(rest, console);
-                case "symbolize" -> {
-                    return Symbolize.run(rest, console) ? 0 : FAILED;
-                }
-                case "trace" -> {
-                    return Trace.run(rest, console) ? 0 : FAILED;
-                }
-                case "batch" -> {
-                    return Batch.run(rest, console) ? 0 : FAILED;
-                }
-                case "find" -> Find.run(rest, console);
-                case "index" -> {
-                    return Index.run(rest, console) ? 0 : FAILED;
-                }
-                case "info" -> Info.run(rest, console);
-                case "-h", "--help", "help" -> console.print(HELP);
-                case "-v", "--version" -> console.print(version());
-                default -> {
-                    console.report("unknown command '" + args[0] + "'; see 'dwarfline --help'");
-                    return MISUSED;
-                }
-            }
-            return 0;
-        } catch (UsageException e) {
-
-            console.report(e.getMessage() + "; see 'dwarfline " + args[0] + " --help'");
-            // Both drop-ins exit as their originals do.
-            return args[0].equals("addr2line") || args[0].equals("llvm-symbolizer") ? FAILED : MISUSED;
+            return dispatch(words.getFirst(), words.subList(1, words.size()), console);
         } catch (IOException | InvalidPathException e) {
             if ("Broken pipe".equals(e.getMessage())) {
                 return PIPE_CLOSED;
             }
             console.report(String.valueOf(e.getMessage()));
-        } catch (OutOfMemoryError e) {
+        } catch (OutOfMemoryError _) {
             console.report("out of memory; give Java more with DWARFLINE_JAVA_OPTS=-Xmx8g");
         }
         return FAILED;
     }
 
-    static String version() {
+    private static int dispatch(String name, List<String> rest, Console console) throws IOException {
+        for (Command command : COMMANDS) {
+            if (command.usage().name().equals(name)) {
+                return run(command, rest, console);
+            }
+        }
+        switch (name) {
+            case "-h", "--help", "help" -> {
+                if (!rest.isEmpty()) {
+                    return dispatch(
+                            rest.getFirst(), rest.getFirst().equals("help") ? List.of() : List.of("--help"), console);
+                }
+                console.print(overview());
+            }
+            case "-v", "--version" -> console.print(version());
+            default -> {
+                console.report("unknown command '" + name + "'; see 'dwarfline --help'");
+                return MISUSED;
+            }
+        }
+        return 0;
+    }
+
+    private static int run(Command command, List<String> words, Console console) throws IOException {
+        Command.Usage usage = command.usage();
+        List<Flag> flags = new ArrayList<>(usage.flags());
+        flags.addAll(Session.FLAGS);
+        try {
+            Arguments arguments = new Arguments(flags, words);
+            if (arguments.has(Session.HELP) || arguments.has(Session.VERSION)) {
+                console.print(arguments.has(Session.HELP) ? help(usage, flags) : version());
+                return 0;
+            }
+            return command.run(arguments, new Session(command, arguments, console)) ? 0 : FAILED;
+        } catch (UsageException e) {
+            console.report(e.getMessage() + "; see 'dwarfline " + usage.name() + " --help'");
+            return command.misuseStatus();
+        }
+    }
+
+    private static String help(Command.Usage usage, List<Flag> flags) {
+        return "Usage: dwarfline " + usage.name() + " " + usage.operands() + "\n" + usage.description() + "\n"
+                + flags.stream().map(Flag::helpLines).collect(Collectors.joining());
+    }
+
+    private static String overview() {
+        StringBuilder text = new StringBuilder(
+                "Usage: dwarfline COMMAND [ARGUMENTS]\nTurns native addresses into function, file, line and inlined calls.\n\n");
+        for (Command command : COMMANDS) {
+            text.append("  %-18s%s\n"
+                    .formatted(command.usage().name(), command.usage().summary()));
+        }
+        return text + "\nRun 'dwarfline help COMMAND' for a command's flags.\n";
+    }
+
+    private static String version() {
         return "dwarfline "
                 + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)") + "\n";
     }

@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.cli.CommandLine;
-import org.apache.commons.cli.Option;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
 import org.jspecify.annotations.Nullable;
@@ -17,55 +15,43 @@ import org.jspecify.annotations.Nullable;
  * The flags that all commands share, and the symbolizer that they set up. It is never closed: the process ends with the
  * command, which frees it faster.
  */
-final class Session {
-    static final String HELP = """
-              --debug-dir=DIR         search this folder for debug files; may be repeated
-              --sysroot=DIR           also search the file system mounted here
-              --memory=SIZE           what open binaries may take, such as 512m or 2g
-              -h, --help              show this text
-              -v, --version           show the version
-            """;
+public final class Session {
+    static final Flag DEBUG_DIR =
+            Flag.of("--debug-dir=DIR", "a debug directory, to search for debug files; may be repeated");
+    static final Flag SYSROOT = Flag.of("--sysroot=DIR", "also search the file system mounted here");
+    static final Flag MEMORY = Flag.of("--memory=SIZE", "what open binaries may take, such as 512m or 2g");
+    static final Flag HELP = Flag.of("-h, --help", "show this text");
+    static final Flag VERSION = Flag.of("-v, --version", "show the version");
+    static final List<Flag> FLAGS = List.of(DEBUG_DIR, SYSROOT, MEMORY, HELP, VERSION);
+
+    /** For the commands that take one binary. */
+    static final Flag ARCH = Flag.of("--arch=NAME", "the architecture to take from a universal Mach-O file");
 
     private final Console console;
     private final Symbolizer symbolizer;
     private boolean hasSaidPureJava;
 
-    static Flags flags() {
-        return new Flags()
-                .addWithValue(null, "debug-dir")
-                .addWithValue(null, "sysroot")
-                .addWithValue(null, "memory")
-                .add("h", "help")
-                .add("v", "version");
-    }
-
-    /** Shows the help or the version, if the flags ask for either. */
-    static boolean showsNotice(CommandLine flags, String help, Console console) throws IOException {
-        boolean isAsked = flags.hasOption("help") || flags.hasOption("version");
-        if (isAsked) {
-            console.print(flags.hasOption("help") ? help + HELP : Main.version());
-        }
-        return isAsked;
-    }
-
-    Session(CommandLine flags, Console console) throws IOException, UsageException {
+    Session(Command command, Arguments arguments, Console console) throws IOException, UsageException {
         this.console = console;
-        Symbolizer.Builder builder = Symbolizer.builder().environment(console.environment());
-        for (Option flag : flags.getOptions()) {
-            switch (flag.getLongOpt()) {
-                case "debug-dir", "debug-info-dir" -> builder.debugDirectory(folder(flag));
-                case "sysroot", "debug-info-target-prefix" -> builder.sysroot(folder(flag));
-                case "memory" -> builder.memoryBudget(size(flag.getValue()));
-                // LLVM lets these two name nothing.
-                case "debug-file-directory" -> builder.debugDirectory(Path.of(flag.getValue()));
-                case "dwp" -> builder.dwp(Path.of(flag.getValue()));
-                case "no-debuginfod" -> builder.debuginfod(List.of());
-                default -> {}
-            }
+        Symbolizer.Builder builder = Symbolizer.builder()
+                .environment(console.environment())
+                .downloadListener(new Progress(console))
+                .warnings(console::report);
+        for (String directory : arguments.values(DEBUG_DIR)) {
+            builder.debugDirectory(folder(DEBUG_DIR, directory));
         }
-        symbolizer = builder.downloadListener(new Progress(console))
-                .warnings(console::report)
-                .build();
+        for (String root : arguments.values(SYSROOT)) {
+            builder.sysroot(folder(SYSROOT, root));
+        }
+        for (String size : arguments.values(MEMORY)) {
+            builder.memoryBudget(size(size));
+        }
+        command.configure(arguments, builder);
+        symbolizer = builder.build();
+    }
+
+    public Console console() {
+        return console;
     }
 
     private static long size(String text) throws UsageException {
@@ -78,24 +64,24 @@ final class Session {
         return (long) Math.scalb(Double.parseDouble(size.group(1)), 10 * power);
     }
 
-    private static Path folder(Option flag) throws IOException {
-        Path path = Path.of(flag.getValue());
+    private static Path folder(Flag flag, String name) throws IOException {
+        Path path = Path.of(name);
         if (!Files.isDirectory(path)) {
-            throw new IOException("--" + flag.getLongOpt() + " " + path + ": not a directory");
+            throw new IOException(flag + " " + path + ": not a directory");
         }
         return path;
     }
 
-    Binary open(String file, @Nullable String architecture) throws IOException {
+    public Binary open(String file, @Nullable String architecture) throws IOException {
         return opened(
                 architecture == null ? symbolizer.open(Path.of(file)) : symbolizer.open(Path.of(file), architecture));
     }
 
-    Binary openBuildId(String id) throws IOException {
+    public Binary openBuildId(String id) throws IOException {
         return opened(symbolizer.openBuildId(id));
     }
 
-    Symbolizer symbolizer() {
+    public Symbolizer symbolizer() {
         return symbolizer;
     }
 

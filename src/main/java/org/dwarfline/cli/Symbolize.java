@@ -4,46 +4,48 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.commons.cli.CommandLine;
 import org.dwarfline.backtrace.Annotator;
 import org.dwarfline.model.Shortfall;
 import org.dwarfline.process.AddressKind;
 
 /** Annotates the backtraces in files, or in standard input. */
-final class Symbolize {
-    private static final String HELP = """
-            Usage: dwarfline symbolize [OPTIONS] [FILE...]
+final class Symbolize implements Command {
+    private static final Flag EXE = Flag.of(
+            "-e, --exe=FILE",
+            "use this file for the module of its name or build id; may be repeated.\n"
+                    + "Bare addresses are in the first, and kernel frames need vmlinux");
+    private static final Flag RETURN_ADDRESSES =
+            Flag.of("--return-addresses", "bare addresses are return addresses, so show the call before each");
+    private static final Flag CONTEXT = Flag.of("--context=N", "show each frame's source line, and N lines around it");
+    private static final Flag COLOR =
+            Flag.of("--color=WHEN", "auto (default: on a terminal, unless NO_COLOR is set), always or never");
+    private static final Flag FORMAT =
+            Flag.of("--format=FORMAT", "text (default), or jsonl for one object a frame and no other text");
+
+    private static final Usage USAGE = new Usage(
+            "symbolize",
+            "adds functions and lines to the backtraces in any text",
+            "[OPTIONS] [FILE...]",
+            """
             Copies text, adding functions, lines and inlined calls to its native backtraces: those of glibc, sanitizers,
             JVM crash reports, symbolizer markup, Android and the Linux kernel.
+            """,
+            List.of(EXE, RETURN_ADDRESSES, CONTEXT, COLOR, FORMAT));
 
-              -e, --exe=FILE          use this file for the module of its name or build id; may be repeated.
-                                      Bare addresses are in the first, and kernel frames need vmlinux
-              --return-addresses      bare addresses are return addresses, so show the call before each
-              --context=N             show each frame's source line, and N lines around it
-              --color=WHEN            auto (default: on a terminal, unless NO_COLOR is set), always or never
-              --format=FORMAT         text (default), or jsonl for one object a frame and no other text
-            """;
+    @Override
+    public Usage usage() {
+        return USAGE;
+    }
 
-    private Symbolize() {}
-
-    /** A file that cannot be read does not stop the others. Returns whether all could be. */
-    static boolean run(String[] args, Console console) throws IOException, UsageException {
-        CommandLine flags = Session.flags()
-                .addWithValue("e", "exe")
-                .add(null, "return-addresses")
-                .addWithValue(null, "context")
-                .addWithValue(null, "color")
-                .addWithValue(null, "format")
-                .parse(args);
-        if (Session.showsNotice(flags, HELP, console)) {
-            return true;
-        }
-        boolean isJson = Flags.choice(flags, "format", "text", "jsonl").equals("jsonl");
-        Session session = new Session(flags, console);
-        Annotator annotator = annotator(flags, session, console);
+    /** A file that cannot be read does not stop the others. */
+    @Override
+    public boolean run(Arguments arguments, Session session) throws IOException, UsageException {
+        Console console = session.console();
+        boolean isJson = arguments.choice(FORMAT, "text", "jsonl").equals("jsonl");
+        Annotator annotator = annotator(arguments, session, console);
         Shortfall.Tally shortfalls = new Shortfall.Tally();
         boolean succeeded = true;
-        for (String file : flags.getArgList().isEmpty() ? List.of(Console.STANDARD_STREAM) : flags.getArgList()) {
+        for (String file : arguments.operands().isEmpty() ? List.of(Console.STANDARD_STREAM) : arguments.operands()) {
             InputStream in;
             try {
                 in = console.open(file);
@@ -65,20 +67,20 @@ final class Symbolize {
         return succeeded;
     }
 
-    private static Annotator annotator(CommandLine flags, Session session, Console console)
+    private static Annotator annotator(Arguments arguments, Session session, Console console)
             throws IOException, UsageException {
-        String colour = Flags.choice(flags, "color", "auto", "always", "never");
+        String colour = arguments.choice(COLOR, "auto", "always", "never");
         Annotator.Builder builder = Annotator.builder(session.symbolizer())
-                .bareAddresses(flags.hasOption("return-addresses") ? AddressKind.RETURN : AddressKind.EXACT)
+                .bareAddresses(arguments.has(RETURN_ADDRESSES) ? AddressKind.RETURN : AddressKind.EXACT)
                 .coloured(colour.equals("auto") ? console.wantsColour() : colour.equals("always"));
-        String lines = Flags.value(flags, "context");
+        String lines = arguments.value(CONTEXT);
         if (lines != null) {
             if (!lines.matches("\\d{1,6}")) {
                 throw new UsageException("--context takes a number of lines, not '" + lines + "'");
             }
             builder.context(Integer.parseInt(lines));
         }
-        for (String file : flags.hasOption("exe") ? flags.getOptionValues("exe") : new String[0]) {
+        for (String file : arguments.values(EXE)) {
             // A mistyped name is better refused now than reported after the last frame.
             session.open(file, null);
             builder.file(Path.of(file));

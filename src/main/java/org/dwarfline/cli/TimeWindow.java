@@ -8,7 +8,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.function.LongUnaryOperator;
-import org.dwarfline.ctf.Event;
+import org.dwarfline.internal.format.ctf.Event;
 import org.jspecify.annotations.Nullable;
 
 /** The times of {@code --begin} and {@code --end}, which are both included. */

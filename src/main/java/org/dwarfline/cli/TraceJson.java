@@ -1,16 +1,16 @@
 package org.dwarfline.cli;
 
 import java.util.HexFormat;
-import org.dwarfline.bytes.Output;
-import org.dwarfline.ctf.ArrayClass;
-import org.dwarfline.ctf.BytesClass;
-import org.dwarfline.ctf.Event;
-import org.dwarfline.ctf.FieldClass;
-import org.dwarfline.ctf.Fields;
-import org.dwarfline.ctf.IntegerClass;
-import org.dwarfline.ctf.StructClass;
-import org.dwarfline.ctf.VariantClass;
-import org.dwarfline.json.JsonOutput;
+import org.dwarfline.internal.format.ctf.ArrayClass;
+import org.dwarfline.internal.format.ctf.BytesClass;
+import org.dwarfline.internal.format.ctf.Event;
+import org.dwarfline.internal.format.ctf.FieldClass;
+import org.dwarfline.internal.format.ctf.Fields;
+import org.dwarfline.internal.format.ctf.IntegerClass;
+import org.dwarfline.internal.format.ctf.StructClass;
+import org.dwarfline.internal.format.ctf.VariantClass;
+import org.dwarfline.internal.io.Output;
+import org.dwarfline.internal.json.JsonOutput;
 import org.dwarfline.trace.DebugInfo;
 import org.dwarfline.trace.EventInfo;
 import org.jspecify.annotations.Nullable;

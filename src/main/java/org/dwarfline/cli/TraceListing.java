@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.dwarfline.bytes.Output;
-import org.dwarfline.ctf.Event;
-import org.dwarfline.ctf.TraceReader;
-import org.dwarfline.support.Relay;
+import org.dwarfline.internal.concurrent.OrderedPipeline;
+import org.dwarfline.internal.format.ctf.Event;
+import org.dwarfline.internal.format.ctf.TraceReader;
+import org.dwarfline.internal.io.Output;
 import org.dwarfline.trace.Enricher;
 import org.dwarfline.trace.EventInfo;
 import org.dwarfline.trace.TraceEvent;
@@ -23,7 +23,7 @@ final class TraceListing {
     /** Small enough to stay in a processor's cache, and to die young. */
     private static final long BATCH_WEIGHT = 1 << 17;
 
-    private static final long LARGEST_BATCH_WEIGHT = 1 << 21;
+    private static final long MAX_BATCH_WEIGHT = 1 << 21;
     private static final int EVENT_WEIGHT = 128;
     /** Answers wait for so many events after one that tells of modules, in case the next ones tell more. */
     private static final int LOOK_AHEAD = 1024;
@@ -66,7 +66,7 @@ final class TraceListing {
     }
 
     void write(EventWriter.Factory format, OutputStream out) throws IOException {
-        Relay.run(() -> new Relay.Runner() {
+        OrderedPipeline.run(() -> new OrderedPipeline.Runner() {
             private final List<Row> rows = new ArrayList<>();
             private final Output text = new Output();
             private final EventWriter writer = format.to(text);
@@ -96,7 +96,7 @@ final class TraceListing {
         long weight = 0;
         long lastTime = Event.NO_TIME;
         for (int ahead = 0;
-                !isPastEnd && (weight < BATCH_WEIGHT || (ahead > 0 && weight < LARGEST_BATCH_WEIGHT));
+                !isPastEnd && (weight < BATCH_WEIGHT || (ahead > 0 && weight < MAX_BATCH_WEIGHT));
                 ahead--) {
             Event event = reader.next();
             int place = event == null ? 1 : window.place(event.time());

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import org.dwarfline.ctf.Event;
-import org.dwarfline.ctf.TraceListener;
+import org.dwarfline.internal.format.ctf.Event;
+import org.dwarfline.internal.format.ctf.TraceListener;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Shortfall;
 import org.dwarfline.trace.DebugInfo;
@@ -15,7 +15,7 @@ import org.dwarfline.trace.DebugInfo;
 /** Says what a trace lacks: losses as they are met, and all else after the last event. For one thread at a time. */
 final class TraceNotes implements TraceListener {
     private static final String MODULE_EVENTS = "lttng enable-event -u 'lttng_ust_statedump:*,lttng_ust_lib:*'";
-    private static final int MOST_DAMAGE_LINES = 100;
+    private static final int MAX_DAMAGE_LINES = 100;
 
     private final Console console;
     private final List<String> damage = new ArrayList<>();
@@ -38,7 +38,7 @@ final class TraceNotes implements TraceListener {
 
     @Override
     public void damaged(String message) {
-        if (damageCount++ < MOST_DAMAGE_LINES) {
+        if (damageCount++ < MAX_DAMAGE_LINES) {
             damage.add(message);
         }
     }

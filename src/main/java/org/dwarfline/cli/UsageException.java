@@ -1,10 +1,10 @@
 package org.dwarfline.cli;
 
 /** The arguments make no sense. */
-final class UsageException extends Exception {
+public final class UsageException extends Exception {
     private static final long serialVersionUID = 1;
 
-    UsageException(String message) {
+    public UsageException(String message) {
         super(message);
     }
 }

@@ -1,7 +1,7 @@
 package org.dwarfline.dwarf;
 
 import java.nio.charset.StandardCharsets;
-import org.dwarfline.support.Unsigned;
+import org.dwarfline.internal.collect.Unsigned;
 
 /** An attribute of an entry. Asking for its value as the wrong kind throws {@link IllegalStateException}. */
 public final class Attribute {

@@ -6,10 +6,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.dwarfline.line.FileTable;
-import org.dwarfline.line.LineProgram;
-import org.dwarfline.object.DebugSections;
-import org.dwarfline.shim.Handle;
+import org.dwarfline.internal.line.FileTable;
+import org.dwarfline.internal.line.LineProgram;
+import org.dwarfline.internal.object.DebugSections;
+import org.dwarfline.internal.shim.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** A unit: usually one compiled source file. Its root's tag tells type units and partial units apart. */

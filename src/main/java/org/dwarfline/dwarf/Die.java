@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.shim.Handle;
 import org.dwarfline.model.AddressRange;
-import org.dwarfline.shim.Handle;
-import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** A debugging information entry. Moving returns another {@code Die}; this one stays where it is. */
@@ -90,7 +90,7 @@ public final class Die {
     /** The entry's own attribute, or else that of its abstract origin or specification, and so on. */
     public Optional<Attribute> inheritedAttribute(int name) {
         Optional<Die> holder = Optional.of(this);
-        for (int hops = 0; hops <= Handle.LONGEST_ORIGIN_CHAIN && holder.isPresent(); hops++) {
+        for (int hops = 0; hops <= Handle.MAX_ORIGIN_CHAIN_LENGTH && holder.isPresent(); hops++) {
             Optional<Attribute> found = holder.get().attribute(name);
             if (found.isPresent()) {
                 return found;

@@ -9,18 +9,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.dwarfline.bytes.FileSource;
-import org.dwarfline.bytes.FormatException;
-import org.dwarfline.locate.DebugFiles;
-import org.dwarfline.locate.Places;
-import org.dwarfline.object.DebugSection;
-import org.dwarfline.object.DebugSections;
-import org.dwarfline.object.Formats;
-import org.dwarfline.object.ObjectFile;
-import org.dwarfline.object.SectionLoader;
-import org.dwarfline.shim.Handle;
-import org.dwarfline.shim.Shim;
-import org.dwarfline.support.Cleanup;
+import org.apache.commons.lang3.function.FailableBiFunction;
+import org.dwarfline.internal.concurrent.Cleanup;
+import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.io.FormatException;
+import org.dwarfline.internal.locate.DebugFiles;
+import org.dwarfline.internal.locate.SearchPaths;
+import org.dwarfline.internal.object.DebugSection;
+import org.dwarfline.internal.object.DebugSections;
+import org.dwarfline.internal.object.Formats;
+import org.dwarfline.internal.object.ObjectFile;
+import org.dwarfline.internal.object.SectionLoader;
+import org.dwarfline.internal.shim.Handle;
+import org.dwarfline.internal.shim.Shim;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +31,6 @@ import org.jspecify.annotations.Nullable;
  * {@link UncheckedIOException} where it is met, and reading after {@link #close} throws {@link IllegalStateException}.
  */
 public final class Dwarf implements AutoCloseable {
-    interface Reading<T> {
-        T from(Handle handle, DebugSections sections) throws IOException;
-    }
 
     private final Path path;
     private final DebugSections sections;
@@ -63,7 +61,7 @@ public final class Dwarf implements AutoCloseable {
             if (Shim.problem() != null) {
                 throw new IOException("entries cannot be read without the native library: " + Shim.problem());
             }
-            Places places = new Places(Places.directoriesIn(System.getenv()), null, null, null);
+            SearchPaths places = new SearchPaths(SearchPaths.directoriesIn(System.getenv()), null, null, null);
             DebugSections sections = new DebugFiles(places, file, path.toString(), path, List.of())
                     .load((found, isSupplement) ->
                             SectionLoader.load(found, EnumSet.allOf(DebugSection.class), "", Shim.memory()));
@@ -118,12 +116,12 @@ public final class Dwarf implements AutoCloseable {
     }
 
     /** Every native access comes through here. The lock makes a second thread's call or close safe, if not fast. */
-    synchronized <T> T read(Reading<T> reading) {
+    synchronized <T> T read(FailableBiFunction<Handle, DebugSections, T, IOException> reading) {
         if (closed) {
             throw new IllegalStateException(path + " is closed");
         }
         try {
-            return reading.from(handle, sections);
+            return reading.apply(handle, sections);
         } catch (IOException e) {
             IOException named = FileSource.failure(path, e);
             throw new UncheckedIOException(named.getMessage(), named);

@@ -5,16 +5,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.dwarfline.bytes.Allowance;
-import org.dwarfline.bytes.FormatException;
-import org.dwarfline.object.DebugSections;
-import org.dwarfline.shim.Handle;
-import org.dwarfline.shim.Query;
-import org.dwarfline.shim.Records;
-import org.dwarfline.shim.ValueKind;
-import org.dwarfline.support.IntList;
-import org.dwarfline.support.LongList;
-import org.dwarfline.support.Numbering;
+import org.dwarfline.internal.collect.IntList;
+import org.dwarfline.internal.collect.LongList;
+import org.dwarfline.internal.collect.Numbering;
+import org.dwarfline.internal.io.ExpansionLimit;
+import org.dwarfline.internal.io.FormatException;
+import org.dwarfline.internal.object.DebugSections;
+import org.dwarfline.internal.shim.Handle;
+import org.dwarfline.internal.shim.Query;
+import org.dwarfline.internal.shim.Records;
+import org.dwarfline.internal.shim.ValueKind;
 
 /** The entries of a file by name, with what encloses each. */
 final class NameIndex {
@@ -43,14 +43,14 @@ final class NameIndex {
     /** Pairs: an entry with no name of its own, and the id of the entry that it completes. */
     private final LongList completions = new LongList();
 
-    private final Allowance allowance;
+    private final ExpansionLimit allowance;
     private final Numbering pointers = new Numbering();
     private final IntList namesOfPointers = new IntList();
     private final Map<String, Integer> nameNumbers = new HashMap<>();
     private final List<IntList> entriesOfNames = new ArrayList<>();
 
     NameIndex(Handle handle, DebugSections sections) throws FormatException {
-        allowance = new Allowance(sections.size());
+        allowance = new ExpansionLimit(sections.size());
         addUnits(handle, sections, 0);
         if (sections.supplement() != null) {
             addUnits(handle, sections, Handle.IN_SUPPLEMENT);

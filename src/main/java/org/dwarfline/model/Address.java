@@ -1,6 +1,6 @@
 package org.dwarfline.model;
 
-import org.dwarfline.support.Unsigned;
+import org.dwarfline.internal.collect.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /**

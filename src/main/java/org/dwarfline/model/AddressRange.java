@@ -1,6 +1,6 @@
 package org.dwarfline.model;
 
-import org.dwarfline.support.Unsigned;
+import org.dwarfline.internal.collect.Unsigned;
 
 /** The addresses from {@code start} up to, but not including, {@code end}. Both are unsigned. */
 public record AddressRange(long start, long end) {

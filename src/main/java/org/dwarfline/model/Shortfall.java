@@ -13,13 +13,13 @@ public record Shortfall(String module, long count, Miss miss) {
     /** Counts them. For one thread at a time. */
     public static final class Tally {
         /** Further modules share one count, so that memory stays bounded. */
-        private static final int MOST_MODULES = 1000;
+        private static final int MAX_MODULES = 1000;
 
         private final Map<String, Shortfall> byModule = new LinkedHashMap<>();
 
         public void add(Shortfall more) {
             String module =
-                    byModule.size() < MOST_MODULES || byModule.containsKey(more.module) ? more.module : "other modules";
+                    byModule.size() < MAX_MODULES || byModule.containsKey(more.module) ? more.module : "other modules";
             Shortfall known = byModule.getOrDefault(module, new Shortfall(module, 0, more.miss));
             byModule.put(module, new Shortfall(module, known.count + more.count, known.miss));
         }

@@ -11,10 +11,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
-import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /**

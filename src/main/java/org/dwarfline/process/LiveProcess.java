@@ -13,17 +13,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
-import org.dwarfline.bytes.FileSource;
+import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.object.Formats;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
-import org.dwarfline.object.Formats;
-import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a process's modules through its folder in /proc. */
 final class LiveProcess {
-    private static final int LARGEST_VDSO = 1 << 20;
+    private static final int MAX_VDSO_SIZE = 1 << 20;
     /** A process's start is known only to the second, and is counted from a boot time that is rounded too. */
     private static final long START_SLACK_SECONDS = 2;
 
@@ -165,7 +165,7 @@ final class LiveProcess {
     private Binary vdso(MapsEntry entry) throws IOException {
         byte[] image = new byte
                 [(int) Unsigned.min(
-                        LARGEST_VDSO, entry.range().end() - entry.range().start())];
+                        MAX_VDSO_SIZE, entry.range().end() - entry.range().start())];
         try (RandomAccessFile memory =
                 new RandomAccessFile(folder.resolve("mem").toFile(), "r")) {
             memory.seek(entry.range().start());

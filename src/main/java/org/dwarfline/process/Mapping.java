@@ -1,6 +1,7 @@
 package org.dwarfline.process;
 
 import java.util.OptionalLong;
+import org.apache.commons.lang3.function.FailableBiFunction;
 import org.dwarfline.Binary;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.AddressRange;
@@ -9,19 +10,19 @@ import org.dwarfline.model.MissException;
 
 /** A module, or a part of one, at a range of run-time addresses. */
 public final class Mapping {
-    private interface Translation {
-        /** {@code distance} is from the start of the range. */
-        Address apply(Binary binary, long distance) throws MissException;
-    }
 
     /** Loaders move code by whole pages, and no page is smaller than this. */
     private static final long PAGE_MASK = 0xfff;
 
     private final NativeModule module;
     private final AddressRange range;
-    private final Translation translation;
+    /** Takes the distance from the start of the range. */
+    private final FailableBiFunction<Binary, Long, Address, MissException> translation;
 
-    private Mapping(NativeModule module, AddressRange range, Translation translation) {
+    private Mapping(
+            NativeModule module,
+            AddressRange range,
+            FailableBiFunction<Binary, Long, Address, MissException> translation) {
         this.module = module;
         this.range = range;
         this.translation = translation;

@@ -7,10 +7,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Miss;
-import org.dwarfline.support.Unsigned;
 
 /**
  * One line of a /proc/PID/maps file.

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.internal.concurrent.Lazy;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Frame;
@@ -14,7 +15,6 @@ import org.dwarfline.model.MissException;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
-import org.dwarfline.support.Lazy;
 import org.jspecify.annotations.Nullable;
 
 /**

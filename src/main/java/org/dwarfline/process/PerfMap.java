@@ -7,14 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.dwarfline.bytes.FileSource;
+import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Text;
-import org.dwarfline.support.Unsigned;
 
 /** Reads a perf-PID.map file: a start, a size and a name on each line. */
 final class PerfMap {
-    private static final long LARGEST = 1 << 30;
+    private static final long MAX_SIZE = 1 << 30;
     private static final Pattern LINE = Pattern.compile(
             "\\W*(?:0[xX])?(\\p{XDigit}{1,16})\\s+(?:0[xX])?(\\p{XDigit}{1,16})\\s+(\\S.*)", Pattern.DOTALL);
 
@@ -23,7 +23,7 @@ final class PerfMap {
     /** In the file's order, since later code takes the place of earlier. */
     static List<Mapping> read(Path file) throws IOException {
         List<Mapping> mappings = new ArrayList<>();
-        String text = new String(FileSource.readAll(file, LARGEST), StandardCharsets.UTF_8);
+        String text = new String(FileSource.readAll(file, MAX_SIZE), StandardCharsets.UTF_8);
         text.lines().map(LINE::matcher).filter(Matcher::matches).forEach(line -> add(file, line, mappings));
         if (mappings.isEmpty() && !text.isBlank()) {
             throw new IOException(file + ": no line has the form START SIZE NAME");

@@ -1,6 +1,6 @@
 package org.dwarfline.process;
 
-import org.dwarfline.support.Unsigned;
+import org.dwarfline.internal.collect.Unsigned;
 
 /** An address in a running process or on a device. It is unsigned. */
 public record RuntimeAddress(long value, AddressKind kind) {

@@ -13,6 +13,7 @@ import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Frame;
@@ -21,7 +22,6 @@ import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.NativeModule;
-import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** The function that executors run. All tasks of an executor that have equal settings share one symbolizer. */

@@ -2,6 +2,8 @@ package org.dwarfline.trace;
 
 import java.util.List;
 import org.dwarfline.Binary;
+import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.text.FileNames;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
@@ -11,8 +13,6 @@ import org.dwarfline.process.Mapping;
 import org.dwarfline.process.NativeModule;
 import org.dwarfline.process.RuntimeAddress;
 import org.dwarfline.process.RuntimeResolution;
-import org.dwarfline.support.FileNames;
-import org.dwarfline.support.Unsigned;
 
 /** Puts an answer into babeltrace's words. */
 final class Describer {
@@ -31,7 +31,7 @@ final class Describer {
     private static final Miss NO_NAME =
             new Miss(Miss.Reason.NO_DEBUG_INFO, "the debug information has no name or line for this address");
 
-    private static final int LARGEST_PART = 1 << 20;
+    private static final int MAX_PART_SIZE = 1 << 20;
 
     private final boolean fullPaths;
 
@@ -103,7 +103,7 @@ final class Describer {
     /** Where the cold part starts that the compiler has put before its function, and that an address is in or ends. */
     private static long startOfPart(Binary binary, long address, long functionStart) {
         long start = address;
-        while (address - start < LARGEST_PART) {
+        while (address - start < MAX_PART_SIZE) {
             List<Frame> before = binary.resolve(start - 1).frames();
             if (before.isEmpty() || before.get(before.size() - 1).startAddress() != functionStart) {
                 return start;

@@ -64,8 +64,8 @@ public final class Enricher {
     /** An answer that holds for a process until its map changes. */
     private record Remembered(TracedProcess process, long version, long address, Use use, DebugInfo info) {}
 
-    private static final int MOST_REMEMBERED = 1 << 16;
-    private static final int MOST_UNPACKED = 256;
+    private static final int MAX_REMEMBERED = 1 << 16;
+    private static final int MAX_UNPACKED = 256;
 
     private final TracedModules modules;
     private final Describer describer;
@@ -160,7 +160,7 @@ public final class Enricher {
     private void noteUnpacked(TracedProcess process) {
         unpacked.remove(process);
         unpacked.add(process);
-        if (unpacked.size() > MOST_UNPACKED) {
+        if (unpacked.size() > MAX_UNPACKED) {
             TracedProcess idle = unpacked.iterator().next();
             unpacked.remove(idle);
             idle.pack();
@@ -201,7 +201,7 @@ public final class Enricher {
                 ? describer.unchecked(mapping, module, address)
                 : describer.describe(mapping, module, runtime, use == Use.TRACEPOINT);
         if (isCurrent) {
-            if (remembered.size() >= MOST_REMEMBERED) {
+            if (remembered.size() >= MAX_REMEMBERED) {
                 remembered.clear();
             }
             remembered.put(key, new Remembered(process, process.version(), address, use, info));

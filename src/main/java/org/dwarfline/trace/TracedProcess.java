@@ -5,12 +5,12 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.DebugLink;
 import org.dwarfline.process.AddressSpace;
 import org.dwarfline.process.Mapping;
 import org.dwarfline.process.NativeModule;
-import org.dwarfline.support.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one process's modules through its state dump and its load and unload events. */

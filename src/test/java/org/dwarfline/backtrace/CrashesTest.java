@@ -52,7 +52,7 @@ class CrashesTest {
                 "-rdynamic",
                 "-no-pie",
                 "-no-pie -rdynamic",
-                "-fuse-ld=lld -B/usr/lib/llvm-19/bin",
+                "-fuse-ld=lld",
                 "-Wl,-Ttext-segment=0x200000"
             })
     void glibcInAllItsForms(String flags) {
@@ -77,7 +77,7 @@ class CrashesTest {
     void aStrippedCLibraryStillShowsWhereTheSignalCame(@TempDir Path folder) {
         String libc = Tools.run("gcc -print-file-name=libc.so.6").strip();
         Path bare = folder.resolve("libc.so.6");
-        Tools.run("llvm-objcopy-19 -R .note.gnu.build-id -R .gnu_debuglink", libc, bare);
+        Tools.run("llvm-objcopy -R .note.gnu.build-id -R .gnu_debuglink", libc, bare);
         String stack = output(tracer("-pie").path());
         assertThat(framesIn(Commands.run(stack, "symbolize -e", bare).out())).isEqualTo(THROUGH_A_SIGNAL);
     }
@@ -122,12 +122,12 @@ class CrashesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "clang++-19 -fsanitize=address -DUSE_AFTER_FREE, symbolize=0",
-        "clang++-19 -fsanitize=address -DUSE_AFTER_FREE -no-pie, symbolize=0",
-        "clang++-19 -fsanitize=address -DUSE_AFTER_FREE, enable_symbolizer_markup=1",
+        "clang++ -fsanitize=address -DUSE_AFTER_FREE, symbolize=0",
+        "clang++ -fsanitize=address -DUSE_AFTER_FREE -no-pie, symbolize=0",
+        "clang++ -fsanitize=address -DUSE_AFTER_FREE, enable_symbolizer_markup=1",
         "g++ -fsanitize=address -DUSE_AFTER_FREE, symbolize=0",
-        "clang++-19 -fsanitize=thread, symbolize=0",
-        "clang++-19 -fsanitize=undefined, symbolize=0:print_stacktrace=1"
+        "clang++ -fsanitize=thread, symbolize=0",
+        "clang++ -fsanitize=undefined, symbolize=0:print_stacktrace=1"
     })
     void sanitizers(String compiler, String options) {
         Path program =
@@ -164,7 +164,7 @@ class CrashesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-Wl,-Ttext-segment=0x200000", "-fuse-ld=lld -B/usr/lib/llvm-19/bin"})
+    @ValueSource(strings = {"", "-Wl,-Ttext-segment=0x200000", "-fuse-ld=lld"})
     void aJvmDyingInAJniLibrary(String flags, @TempDir Path parent) throws IOException {
         Path folder = parent.resolve("my libraries");
         Tools.run("sh testdata/crash/build.sh", folder, flags);

@@ -24,7 +24,7 @@ class WrittenFormatsTest {
     private final Fixture.Span relay = program.symbol("relay");
     private final Fixture.Span store = program.symbol("store");
     private final long afterCall = Long.parseLong(
-            Tools.run("llvm-objdump-19 --disassemble-symbols=relay", program.path())
+            Tools.run("llvm-objdump --disassemble-symbols=relay", program.path())
                     .replaceFirst("(?s).*?<store>\n *(\\w+):.*", "$1"),
             16);
 
@@ -110,7 +110,7 @@ class WrittenFormatsTest {
                 [   12.5] pc : relay+0x%2$x/0x%3$x
                 [   12.5]  relay+0x%2$x/0x%3$x
                 """.formatted(relay.start() - store.start(), offset, relay.size());
-        String next = Tools.run("llvm-symbolizer-19 -s -p --output-style=GNU -e", kernel, afterCall)
+        String next = Tools.run("llvm-symbolizer -s -p --output-style=GNU -e", kernel, afterCall)
                 .strip()
                 .replace(" at ", " ");
         assertThat(next).isNotEqualTo(RELAY);

@@ -12,8 +12,7 @@ final class Backtraces extends Part {
     void measure() throws IOException {
         Path jobs = corpus.resolve("jobs");
         List<String> ours = Tools.words(LAUNCHER + " symbolize --debug-dir", jobs);
-        List<String> llvm =
-                Tools.words("llvm-symbolizer-19 --no-debuginfod --filter-markup --debug-file-directory", jobs);
+        List<String> llvm = Tools.words("llvm-symbolizer --no-debuginfod --filter-markup --debug-file-directory", jobs);
         line("| 100,000 frames over 20 modules | dwarfline | `llvm-symbolizer --filter-markup` |");
         line("|---|--:|--:|");
         for (String name : List.of("all", "small")) {

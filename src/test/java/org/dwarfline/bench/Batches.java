@@ -19,7 +19,7 @@ final class Batches extends Part {
             Race llvm = Race.toTheEnd(
                     ours,
                     records,
-                    Tools.words("llvm-symbolizer-19 --no-debuginfod --output-style=JSON"),
+                    Tools.words("llvm-symbolizer --no-debuginfod --output-style=JSON"),
                     corpus.resolve("jobs/" + name + ".llvm"),
                     3);
             Tools.Result free = digest(records, "");

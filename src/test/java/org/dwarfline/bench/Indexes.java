@@ -26,7 +26,7 @@ final class Indexes extends Part {
             Race building = Race.toTheEnd(
                     Tools.words(LAUNCHER + " index -o", ours, file),
                     one,
-                    Tools.words("llvm-gsymutil-19 --quiet", "--convert=" + file, "--out-file=" + theirs),
+                    Tools.words("llvm-gsymutil --quiet", "--convert=" + file, "--out-file=" + theirs),
                     one,
                     3);
             Path theirMany = Files.write(
@@ -35,11 +35,7 @@ final class Indexes extends Part {
                             .map(address -> address + " " + theirs)
                             .toList());
             Race lookUps = Race.toTheEnd(
-                    Tools.words(OURS, ours),
-                    many,
-                    Tools.words("llvm-gsymutil-19 --addresses-from-stdin"),
-                    theirMany,
-                    3);
+                    Tools.words(OURS, ours), many, Tools.words("llvm-gsymutil --addresses-from-stdin"), theirMany, 3);
             Race single = Race.toTheEnd(Tools.words(OURS, ours), one, HELLO, one, 11);
             line("| %s | %.2fx | %.2f | %.2fx | %.1f | %.2f |"
                     .formatted(

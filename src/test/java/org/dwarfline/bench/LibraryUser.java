@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.dwarfline.Symbolizer;
-import org.dwarfline.support.Unsigned;
+import org.dwarfline.internal.collect.Unsigned;
 
 /** Resolves the addresses on standard input through the library, in a JVM with its default settings. */
 public final class LibraryUser {

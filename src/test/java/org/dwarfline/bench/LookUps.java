@@ -18,7 +18,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Addresses through addr2line and through the library. */
 final class LookUps extends Part {
     private static final List<String> SLOW_PEERS = List.of(
-            "llvm-symbolizer-19 --no-debuginfod --output-style=GNU --no-demangle -f -i -e",
+            "llvm-symbolizer --no-debuginfod --output-style=GNU --no-demangle -f -i -e",
             "addr2line -f -i -e",
             "eu-addr2line -f -i -e");
 

@@ -13,7 +13,7 @@ import org.dwarfline.testing.Tools;
 /** Every feature beside its best peer, on files that nothing was tuned on. */
 final class Width extends Part {
     private static final List<String> FILES = List.of("gsl", "rust", "go", "rados", "giant");
-    private static final String LLVM = "llvm-symbolizer-19 --no-debuginfod";
+    private static final String LLVM = "llvm-symbolizer --no-debuginfod";
     private static final double SLOW_SECONDS = 2;
     private static final int LIMIT_SECONDS = 30;
 
@@ -50,7 +50,7 @@ final class Width extends Part {
         race("the library, in a new JVM | gimli", library, some, gimli + " -f -i", some);
         race("`symbolize` | gimli, demangling", LAUNCHER + " symbolize -e " + file, some, gimli + " -f -i -C", some);
         race("`llvm-symbolizer` | LLVM", drop + " -e " + file, some, LLVM + " -e " + file, some);
-        String variable = Tools.run("llvm-nm-19 -P", file)
+        String variable = Tools.run("llvm-nm -P", file)
                 .lines()
                 .map(row -> row.split(" ", -1))
                 .filter(row -> row[1].matches("[bBdDV]") && !row[3].equals("0"))
@@ -64,7 +64,7 @@ final class Width extends Part {
                 "`index` | gsymutil",
                 LAUNCHER + " index -o target/width.index " + file,
                 one,
-                "llvm-gsymutil-19 --quiet --out-file=target/width.gsym --convert=" + file,
+                "llvm-gsymutil --quiet --out-file=target/width.gsym --convert=" + file,
                 one);
         String line = Tools.feed(
                         String.join("\n", Files.readAllLines(some).subList(0, 100)), LAUNCHER + " addr2line -se", file)

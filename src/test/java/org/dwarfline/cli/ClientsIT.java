@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ClientsIT {
     private static final Path DROP_IN = Path.of("target/dwarfline/drop-in").toAbsolutePath();
     private static final String LAUNCHER = "target/dwarfline/bin/dwarfline";
-    private static final String LLVM = "/usr/lib/llvm-19/bin/llvm-symbolizer";
+    private static final String LLVM = Tools.LLVM + "/llvm-symbolizer";
 
     private final Fixture demo = Fixture.demo();
     private final long address = demo.symbol("restart").start();
@@ -45,7 +45,7 @@ class ClientsIT {
     @ParameterizedTest
     @ValueSource(strings = {"address -DUSE_AFTER_FREE", "thread"})
     void sanitizersReportAsWithLlvm(String sanitizer) {
-        Path program = Fixture.compile("clang++-19 -fsanitize=" + sanitizer + " -g -O1 testdata/crash/misuse.cc")
+        Path program = Fixture.compile("clang++ -fsanitize=" + sanitizer + " -g -O1 testdata/crash/misuse.cc")
                 .path();
         assertThat(report(program, DROP_IN.resolve("llvm-symbolizer")))
                 .contains(Marks.at("misuse.cc", "peek"))
@@ -55,7 +55,7 @@ class ClientsIT {
     @Test
     void asanReportsAsWithAddr2line() {
         Path program = Fixture.compile(
-                        "clang++-19 -fsanitize=address -DUSE_AFTER_FREE -gdwarf-4 -O1 testdata/crash/misuse.cc")
+                        "clang++ -fsanitize=address -DUSE_AFTER_FREE -gdwarf-4 -O1 testdata/crash/misuse.cc")
                 .path();
         Function<Object, List<String>> ownFrames = symbolizer -> report(program, symbolizer)
                 .lines()
@@ -138,7 +138,7 @@ class ClientsIT {
 
     @Test
     void symbolizeAnswersWhileItsInputStaysOpen() throws IOException {
-        Process process = new ProcessBuilder(LAUNCHER, "symbolize").start();
+        Process process = Tools.start(Tools.prepare(List.of(LAUNCHER, "symbolize")));
         try (Writer log = process.outputWriter(UTF_8);
                 BufferedReader annotated = process.inputReader(UTF_8)) {
             log.append("plain\n%s(+0x%x) [0x1]\nunfinished".formatted(demo.path(), address + 1))

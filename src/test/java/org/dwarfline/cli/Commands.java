@@ -17,7 +17,7 @@ public final class Commands {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Console console = new Console(
                 new ByteArrayInputStream(input.getBytes(UTF_8)), out, new PrintStream(err, true, UTF_8), Map.of());
-        int status = Main.run(Tools.words(command, further).toArray(String[]::new), console);
+        int status = Main.run(Tools.words(command, further), console);
         return new Tools.Result(status, out.toString(UTF_8), err.toString(UTF_8));
     }
 }

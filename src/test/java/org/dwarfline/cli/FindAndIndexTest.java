@@ -47,8 +47,8 @@ class FindAndIndexTest {
     @ParameterizedTest
     @ValueSource(strings = {"--output-style=LLVM", "--output-style=JSON"})
     void dataRequestsGiveLlvmsBytes(String style) {
-        Fixture fixture = Fixture.compile("clang-19 -g testdata/mixed/globals.c");
-        String input = Tools.run("llvm-nm-19 -P", fixture.path())
+        Fixture fixture = Fixture.compile("clang -g testdata/mixed/globals.c");
+        String input = Tools.run("llvm-nm -P", fixture.path())
                 .lines()
                 .filter(line -> line.matches("(table|hidden|banner|main.calls) .*"))
                 .map(line -> "DATA " + (Long.parseLong(line.split(" ", -1)[2], 16) + 1) + "\n")
@@ -56,6 +56,6 @@ class FindAndIndexTest {
         assertThat(input).hasLineCount(4);
         assertThat(Commands.run(input, "llvm-symbolizer " + style + " -e", fixture.path())
                         .out())
-                .isEqualTo(Tools.feed(input, "llvm-symbolizer-19 " + style + " -e", fixture.path()));
+                .isEqualTo(Tools.feed(input, "llvm-symbolizer " + style + " -e", fixture.path()));
     }
 }

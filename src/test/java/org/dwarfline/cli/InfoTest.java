@@ -14,7 +14,7 @@ class InfoTest {
     @Test
     void showsWhatWasUsedWhatWasRefusedAndWhatToDo(@TempDir Path folder) throws IOException {
         Path original = Fixture.ofCase("debuglink-stripped").path();
-        String id = Tools.run("llvm-readelf-19 -n", original).replaceFirst("(?s).*Build ID: (\\w+).*", "$1");
+        String id = Tools.run("llvm-readelf -n", original).replaceFirst("(?s).*Build ID: (\\w+).*", "$1");
         Path app = Files.copy(original, folder.resolve("app"));
         Files.copy(Fixture.demo().path(), folder.resolve("binary.debug"));
 

@@ -87,7 +87,7 @@ class LauncherIT {
     })
     @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aWaitingClientGetsEachAnswerAtOnce(String command, String answer) throws IOException {
-        Process process = new ProcessBuilder(Tools.words(HOME + "/drop-in/" + command, demo.path())).start();
+        Process process = Tools.start(Tools.prepare(Tools.words(HOME + "/drop-in/" + command, demo.path())));
         try (Writer requests = process.outputWriter(UTF_8);
                 BufferedReader answers = process.inputReader(UTF_8)) {
             for (int round = 0; round < 3; round++) {

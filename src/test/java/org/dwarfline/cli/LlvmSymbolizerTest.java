@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Expected output comes from llvm-symbolizer 19. */
 class LlvmSymbolizerTest {
-    private static final String ORACLE = "llvm-symbolizer-19 --no-debuginfod ";
+    private static final String ORACLE = "llvm-symbolizer --no-debuginfod ";
 
     private static void assertSameAsLlvm(String input, String flags, Object... further) {
         Tools.Result result = Commands.run(input, "llvm-symbolizer " + flags, further);
@@ -41,15 +41,15 @@ class LlvmSymbolizerTest {
                 "g++ -g -gz -O2",
                 "g++ -g -O2 -flto",
                 "g++ -g -gz -O2 -m32 -nostdlib -fno-pic -static -e main",
-                "clang++-19 -gdwarf-2 -O2",
-                "clang++-19 -gdwarf-4 -O2 -fdebug-info-for-profiling",
-                "clang++-19 -gdwarf-5 -gdwarf64 -O2 -fuse-ld=lld",
-                "clang++-19 -g -O2 -flto -fuse-ld=lld",
-                "clang++-19 -g -O2 -flto=thin -fuse-ld=lld",
-                "clang++-19 -g -O2 -ffunction-sections -fbasic-block-sections=all",
-                "clang++-19 -g -gz -O2 --target=powerpc64-linux-gnu -mabi=elfv2 -nostdlib -static -fuse-ld=lld -e main",
-                "clang++-19 -gdwarf-4 -O2 --target=aarch64_be-linux-gnu -nostdlib -static -fuse-ld=lld -e main",
-                "clang++-19 -g -O2 --target=riscv32-linux-gnu -nostdlib -static -fuse-ld=lld -e main"
+                "clang++ -gdwarf-2 -O2",
+                "clang++ -gdwarf-4 -O2 -fdebug-info-for-profiling",
+                "clang++ -gdwarf-5 -gdwarf64 -O2 -fuse-ld=lld",
+                "clang++ -g -O2 -flto -fuse-ld=lld",
+                "clang++ -g -O2 -flto=thin -fuse-ld=lld",
+                "clang++ -g -O2 -ffunction-sections -fbasic-block-sections=all",
+                "clang++ -g -gz -O2 --target=powerpc64-linux-gnu -mabi=elfv2 -nostdlib -static -fuse-ld=lld -e main",
+                "clang++ -gdwarf-4 -O2 --target=aarch64_be-linux-gnu -nostdlib -static -fuse-ld=lld -e main",
+                "clang++ -g -O2 --target=riscv32-linux-gnu -nostdlib -static -fuse-ld=lld -e main"
             })
     void everyFrameAgreesForManyCompilers(String compiler) throws IOException {
         Fixture fixture = Fixture.mixed(compiler);
@@ -108,7 +108,7 @@ class LlvmSymbolizerTest {
                 "--default-arch=x86_64 --relative-address"
             })
     void flagsGiveLlvmsBytes(String flags) {
-        Fixture fixture = Fixture.mixed("clang++-19 -gdwarf-4 -O2 -fdebug-info-for-profiling");
+        Fixture fixture = Fixture.mixed("clang++ -gdwarf-4 -O2 -fdebug-info-for-profiling");
         String input = Fixture.asInput(
                 fixture.symbol("_ZN8geometry5otherEi").addresses().toArray());
         assertSameAsLlvm(input + "0\n", flags + " --obj", fixture.path());

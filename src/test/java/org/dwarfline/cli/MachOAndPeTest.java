@@ -25,8 +25,8 @@ class MachOAndPeTest {
 
     private List<Path> compile(String flags) {
         List<Path> objects = List.of(folder.resolve("shapes.o"), folder.resolve("other.o"));
-        Tools.run("clang++-19 -O2 -fno-exceptions -c testdata/mixed/shapes.cc " + flags, "-o", objects.get(0));
-        Tools.run("clang++-19 -O2 -fno-exceptions -c testdata/mixed/other.cc " + flags, "-o", objects.get(1));
+        Tools.run("clang++ -O2 -fno-exceptions -c testdata/mixed/shapes.cc " + flags, "-o", objects.get(0));
+        Tools.run("clang++ -O2 -fno-exceptions -c testdata/mixed/other.cc " + flags, "-o", objects.get(1));
         return objects;
     }
 
@@ -34,19 +34,19 @@ class MachOAndPeTest {
         List<Path> objects = compile("--target=" + architecture + "-apple-macos11 " + flags);
         Path app = folder.resolve(name);
         Tools.run(
-                "ld64.lld-19 -platform_version macos 11 11 -undefined dynamic_lookup -arch",
+                "ld64.lld -platform_version macos 11 11 -undefined dynamic_lookup -arch",
                 architecture,
                 objects.get(0),
                 objects.get(1),
                 "-o",
                 app);
-        Tools.run("dsymutil-19", app);
+        Tools.run("dsymutil", app);
         return app;
     }
 
     /** Every address that LLVM's disassembler shows an instruction at, and that has a line. */
     private static long[] instructions(Path app, String flags) {
-        return Tools.run("llvm-objdump-19 -d --no-show-raw-insn " + flags, app)
+        return Tools.run("llvm-objdump -d --no-show-raw-insn " + flags, app)
                 .lines()
                 .filter(line ->
                         line.matches(" *\\p{XDigit}+:\\s.*") && !line.matches(".*\\s(int3|nop\\w*|<unknown>)\\b.*"))
@@ -57,7 +57,7 @@ class MachOAndPeTest {
 
     private static void assertSameAsLlvm(long[] addresses, String flags, Object module) {
         String input = Fixture.asInput(addresses);
-        String expected = Tools.feed(input, "llvm-symbolizer-19 --no-demangle " + flags + " --obj", module);
+        String expected = Tools.feed(input, "llvm-symbolizer --no-demangle " + flags + " --obj", module);
         assertThat(expected).contains("twice", "shapes.h:5");
         assertThat(Commands.run(input, "llvm-symbolizer --no-demangle " + flags + " --obj", module))
                 .isEqualTo(new Tools.Result(0, expected, ""));
@@ -68,7 +68,7 @@ class MachOAndPeTest {
         assertThat(LongStream.of(addresses)
                         .mapToObj(address -> Chains.inFull(pure.locate(address).orElse(null))))
                 .containsExactly(
-                        Tools.feed(Fixture.asInput(addresses), "llvm-symbolizer-19 -f=none --no-inlines --obj", app)
+                        Tools.feed(Fixture.asInput(addresses), "llvm-symbolizer -f=none --no-inlines --obj", app)
                                 .split("\n\n"));
     }
 
@@ -110,8 +110,8 @@ class MachOAndPeTest {
         String inside = ".dSYM/Contents/Resources/DWARF/";
         Path app = folder.resolve("app");
         Path dsym = Files.createDirectories(Path.of(app + inside)).resolve("app");
-        Tools.run("llvm-lipo-19 -create", intel, arm, "-output", app);
-        Tools.run("llvm-lipo-19 -create", intel + inside + "intel", arm + inside + "arm", "-output", dsym);
+        Tools.run("llvm-lipo -create", intel, arm, "-output", app);
+        Tools.run("llvm-lipo -create", intel + inside + "intel", arm + inside + "arm", "-output", dsym);
         assertSameAsLlvm(instructions(intel, "--section=__text"), "--default-arch=x86_64", app);
         assertSameAsLlvm(instructions(arm, "--section=__text"), "", app + ":arm64");
         assertThat(Commands.run("", "addr2line 0 -e", app).err()).contains("x86_64 and arm64; name one");
@@ -125,7 +125,7 @@ class MachOAndPeTest {
         // There is no C library here to supply __main.
         String prefix = architecture.equals("i686") ? "_" : "";
         Tools.run(
-                "ld.lld-19 -e main -m",
+                "ld.lld -e main -m",
                 emulation,
                 "-Xlink=-alternatename:%1$s__main=%1$smain".formatted(prefix),
                 objects.get(0),
@@ -142,8 +142,8 @@ class MachOAndPeTest {
                 app);
         assertPureJavaHasLines(app, addresses);
 
-        Tools.run("llvm-objcopy-19 --only-keep-debug", app, app + ".debug");
-        Tools.run("llvm-objcopy-19 --strip-all --add-gnu-debuglink", app + ".debug", app);
+        Tools.run("llvm-objcopy --only-keep-debug", app, app + ".debug");
+        Tools.run("llvm-objcopy --strip-all --add-gnu-debuglink", app + ".debug", app);
         assertSameAsLlvm(addresses, "-f=short", app);
     }
 

@@ -9,7 +9,8 @@ import java.math.BigInteger;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.BigRange;
-import org.dwarfline.bytes.Output;
+import org.dwarfline.internal.io.Output;
+import org.dwarfline.internal.text.Line;
 
 class NumberPropertiesTest {
     @Property(seed = "1")

@@ -34,11 +34,11 @@ class DwarfTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"g++ -gdwarf-4 -O2 -fdebug-types-section", "g++ -g -gz -O2", "clang++-19 -gdwarf-5 -O2"})
+    @ValueSource(strings = {"g++ -gdwarf-4 -O2 -fdebug-types-section", "g++ -g -gz -O2", "clang++ -gdwarf-5 -O2"})
     void visitsTheEntriesThatDwarfdumpLists(String compiler) throws IOException {
         Fixture fixture = Fixture.mixed(compiler);
         List<String> expected = Pattern.compile("(?m)^0x(\\p{XDigit}+): ( *)DW_TAG")
-                .matcher(Tools.run("llvm-dwarfdump-19 --debug-info --debug-types", fixture.path()))
+                .matcher(Tools.run("llvm-dwarfdump --debug-info --debug-types", fixture.path()))
                 .results()
                 .map(match -> Long.parseLong(match.group(1), 16) + " at depth "
                         + match.group(2).length() / 2)
@@ -90,8 +90,7 @@ class DwarfTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {"gcc -gdwarf-3 -O2", "gcc -gdwarf-5 -O2", "clang-19 -gdwarf-4 -O2", "clang-19 -gdwarf-5 -O2"})
+    @ValueSource(strings = {"gcc -gdwarf-3 -O2", "gcc -gdwarf-5 -O2", "clang -gdwarf-4 -O2", "clang -gdwarf-5 -O2"})
     void libdwsRowsAgreeWithTheJavaDecoder(String compiler) throws IOException {
         Fixture fixture = Fixture.compile(compiler + " testdata/cases/hot-cold-split/main.c");
         try (Dwarf dwarf = Dwarf.open(fixture.path());

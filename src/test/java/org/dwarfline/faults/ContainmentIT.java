@@ -121,21 +121,19 @@ class ContainmentIT {
     void longNamesThatShareTheirBytes(String kind) throws IOException {
         String strings = ".pushsection .debug_str\n.fill 200000, 1, 'n'\n.byte 0\n.popsection\n";
         String each = strings + ".set i, 1\n.rept 3000\n%s\n.set i, i + 1\n.endr\n";
-        Path file =
-                switch (kind) {
-                    case "functions" ->
-                        withFunction(
-                                ".byte 2, 0x2e, 0, 0x11, 1, 0x12, 0x0b, 3, 0x0e, 0, 0",
-                                each.formatted(
-                                        ".byte 2; .quad f + i; .byte 1; .long i\n.pushsection .text\nnop\n.popsection"));
-                    case "directories" ->
-                        withFunction(
-                                ".byte 2, 0x11, 0, 0x1b, 0x0e, 0, 0",
-                                ".byte 0\n.subsection 1\n"
-                                        + each.formatted(".long 12; .short 4; .long 0; .byte 8, 2; .long i")
-                                        + ".subsection 0");
-                    default -> withNamesMovedToTheLongest(kind.equals("symbols"));
-                };
+        Path file = switch (kind) {
+            case "functions" ->
+                withFunction(
+                        ".byte 2, 0x2e, 0, 0x11, 1, 0x12, 0x0b, 3, 0x0e, 0, 0",
+                        each.formatted(".byte 2; .quad f + i; .byte 1; .long i\n.pushsection .text\nnop\n.popsection"));
+            case "directories" ->
+                withFunction(
+                        ".byte 2, 0x11, 0, 0x1b, 0x0e, 0, 0",
+                        ".byte 0\n.subsection 1\n"
+                                + each.formatted(".long 12; .short 4; .long 0; .byte 8, 2; .long i")
+                                + ".subsection 0");
+            default -> withNamesMovedToTheLongest(kind.equals("symbols"));
+        };
         Tools.Result result = capped("", "index -o", folder.resolve("index"), file);
         assertThat(result.err()).contains(kind.equals("symbols") ? "partial" : "exceed the limit of 64 times");
     }

@@ -24,7 +24,7 @@ import org.dwarfline.testing.Tools;
 
 /** Does all that a user can with a sample. It returns for an answer, a miss or an IOException, and throws for all else. */
 final class Exercise {
-    private static final int MOST_ADDRESSES = 600;
+    private static final int MAX_ADDRESSES = 600;
 
     private Exercise() {}
 
@@ -67,13 +67,13 @@ final class Exercise {
         for (String name : List.of("main", "_ZN8geometry5otherEi")) {
             for (SymbolMatch symbol :
                     binary.symbolsNamed(name).stream().limit(2).toList()) {
-                for (int offset = -100; offset < MOST_ADDRESSES / 2; offset += 3) {
+                for (int offset = -100; offset < MAX_ADDRESSES / 2; offset += 3) {
                     answers.add(binary.resolve(symbol.start().plus(offset)));
                     binary.locate(symbol.start().value() + offset);
                 }
             }
         }
-        answers.addAll(binary.resolve(LongStream.range(0, MOST_ADDRESSES)
+        answers.addAll(binary.resolve(LongStream.range(0, MAX_ADDRESSES)
                 .map(i -> binary.loadedRange().start() + 16 * i)
                 .toArray()));
         assertThat(answers).allMatch(answer -> !answer.frames().isEmpty() || answer.miss() != null);

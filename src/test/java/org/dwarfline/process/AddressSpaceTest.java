@@ -137,9 +137,7 @@ class AddressSpaceTest {
     /** A process that has printed the addresses of its main, a library's function, the vDSO and anonymous code. */
     private record Resident(Process process, List<Long> addresses) implements AutoCloseable {
         static Resident start(List<String> command) throws IOException {
-            Process process = new ProcessBuilder(command)
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
+            Process process = Tools.start(Tools.prepare(command).redirectError(ProcessBuilder.Redirect.INHERIT));
             String line = process.inputReader(UTF_8).readLine();
             return new Resident(
                     process,
@@ -164,12 +162,12 @@ class AddressSpaceTest {
     }
 
     private static Path resident(String flags) {
-        return Fixture.compile("clang-19 -g " + flags + " testdata/crash/resident.c")
+        return Fixture.compile("clang -g " + flags + " testdata/crash/resident.c")
                 .path();
     }
 
     private static Path library(String flags) {
-        return Fixture.compile("clang-19 -g -shared -fPIC " + flags + " testdata/crash/trace.c")
+        return Fixture.compile("clang -g -shared -fPIC " + flags + " testdata/crash/trace.c")
                 .path();
     }
 

@@ -66,8 +66,7 @@ public record Fixture(Path path) {
 
     /** Its code symbols, with sizes of 0 for labels. */
     public List<Span> symbols() {
-        String listing =
-                Tools.run("llvm-nm-19 --defined-only -P", path) + Tools.run("llvm-nm-19 --defined-only -P -D", path);
+        String listing = Tools.run("llvm-nm --defined-only -P", path) + Tools.run("llvm-nm --defined-only -P -D", path);
         return listing.lines()
                 .map(line -> line.split(" ", -1))
                 .filter(row -> row.length == 4 && row[1].matches("[tTWi]"))
@@ -88,7 +87,7 @@ public record Fixture(Path path) {
     }
 
     public Section section(String name) {
-        String[] row = Tools.run("llvm-readelf-19 -SW", path)
+        String[] row = Tools.run("llvm-readelf -SW", path)
                 .lines()
                 .filter(line -> line.contains("] " + name + " "))
                 .map(line -> line.substring(line.indexOf(']') + 2).split(" +", -1))
@@ -104,7 +103,7 @@ public record Fixture(Path path) {
     }
 
     public String buildId() {
-        return Tools.run("llvm-readelf-19 -n", path).replaceFirst("(?s).*Build ID: (\\w+).*", "$1");
+        return Tools.run("llvm-readelf -n", path).replaceFirst("(?s).*Build ID: (\\w+).*", "$1");
     }
 
     public byte[] bytes() throws IOException {

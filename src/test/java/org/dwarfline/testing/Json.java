@@ -1,13 +1,14 @@
 package org.dwarfline.testing;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.json.JsonFactory;
 
 /** JSON Lines as flat maps, from a path such as "/frames/0/line" to the value's text. */
 public final class Json {
@@ -19,15 +20,18 @@ public final class Json {
 
     private static Map<String, String> flatten(String line) {
         Map<String, String> values = new LinkedHashMap<>();
-        try (JsonParser parser = new JsonFactory().createParser(line)) {
-            parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+        try (JsonParser parser = JsonFactory.builder()
+                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .build()
+                .createParser(ObjectReadContext.empty(), line)) {
+
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isScalarValue()) {
-                    values.put(parser.getParsingContext().pathAsPointer().toString(), parser.getText());
+                    values.put(parser.streamReadContext().pathAsPointer().toString(), parser.getString());
                 }
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(line, e);
+        } catch (JacksonException e) {
+            throw new AssertionError(line, e);
         }
         return values;
     }

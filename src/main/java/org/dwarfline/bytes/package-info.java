@@ -1,5 +1,0 @@
-/** Storage past 2 GiB, inflating, and a bounds-checked reader. Not API. */
-@NullMarked
-package org.dwarfline.bytes;
-
-import org.jspecify.annotations.NullMarked;

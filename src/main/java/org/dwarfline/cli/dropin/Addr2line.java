@@ -1,0 +1,88 @@
+package org.dwarfline.cli.dropin;
+
+import java.io.IOException;
+import java.util.List;
+import org.dwarfline.Binary;
+import org.dwarfline.cli.Arguments;
+import org.dwarfline.cli.Command;
+import org.dwarfline.cli.Flag;
+import org.dwarfline.cli.Main;
+import org.dwarfline.cli.Session;
+import org.dwarfline.cli.UsageException;
+import org.jspecify.annotations.Nullable;
+
+/** GNU addr2line's flags. */
+public final class Addr2line implements Command {
+    static final Flag EXE = Flag.of("-e, --exe=FILE", "the program or library (default a.out)");
+    static final Flag FUNCTIONS = Flag.of("-f, --functions", "show function names");
+    static final Flag INLINES = Flag.of("-i, --inlines", "show the functions that the code is inlined in");
+    static final Flag DEMANGLE = Flag.of("-C, --demangle[=STYLE]", "make C++ and Rust names readable");
+    static final Flag ADDRESSES = Flag.of("-a, --addresses", "show each address before its frames");
+    static final Flag PRETTY_PRINT = Flag.of("-p, --pretty-print", "one line for each frame");
+    static final Flag BASENAMES = Flag.of("-s, --basenames", "leave out directories");
+    static final Flag SECTION = Flag.of("-j, --section=NAME", "addresses are offsets in this section");
+    static final Flag TARGET =
+            Flag.of("-b, --target=NAME", "mach-o-ARCH picks from a universal file; any other file says what it is");
+
+    private static final Usage USAGE = new Usage(
+            "addr2line",
+            "takes GNU addr2line's flags, and gives its output",
+            "[OPTIONS] [ADDRESS | SYMBOL[+OFFSET]]...",
+            """
+            Turns hexadecimal addresses, from the arguments or else from standard input, into files and lines.
+            """,
+            List.of(
+                    EXE,
+                    FUNCTIONS,
+                    INLINES,
+                    DEMANGLE,
+                    ADDRESSES,
+                    PRETTY_PRINT,
+                    BASENAMES,
+                    SECTION,
+                    TARGET,
+                    Flag.hidden("-R, --recurse-limit"),
+                    Flag.hidden("-r, --no-recurse-limit")));
+
+    @Override
+    public Usage usage() {
+        return USAGE;
+    }
+
+    @Override
+    public boolean run(Arguments arguments, Session session) throws IOException, UsageException {
+        String file = arguments.value(EXE, "a.out");
+        boolean demangles = arguments.has(DEMANGLE) && isDemanglingStyle(arguments.value(DEMANGLE, "auto"));
+        Binary binary = session.open(file, architectureOf(arguments.value(TARGET, "default")));
+        String section = arguments.value(SECTION);
+        if (section != null && !binary.hasSection(section)) {
+            throw new IOException(file + ": cannot find section " + section);
+        }
+        new RequestLoop<>(new Addr2lineProtocol(binary, arguments, demangles), session.console())
+                .run(arguments.operands());
+        return true;
+    }
+
+    @Override
+    public int misuseStatus() {
+        return Main.FAILED;
+    }
+
+    private static boolean isDemanglingStyle(String style) throws UsageException {
+        return switch (style) {
+            case "auto", "gnu-v3", "rust" -> true;
+            case "none" -> false;
+            default -> throw new UsageException("unknown demangling style '" + style + "'");
+        };
+    }
+
+    private static @Nullable String architectureOf(String target) throws UsageException {
+        if (target.startsWith("mach-o-")) {
+            return target.substring("mach-o-".length()).replace("x86-64", "x86_64");
+        }
+        if (!target.startsWith("elf") && !target.startsWith("pe") && !target.equals("default")) {
+            throw new UsageException("target '" + target + "' is not an ELF, Mach-O or PE target");
+        }
+        return null;
+    }
+}

@@ -1,5 +1,0 @@
-/** Reads traces in the Common Trace Format, versions 1.8 and 2, in pure Java. */
-@NullMarked
-package org.dwarfline.ctf;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Index files: a binary's answers, saved. docs/index-files.md gives the format. Not API. */
-@NullMarked
-package org.dwarfline.index;
-
-import org.jspecify.annotations.NullMarked;

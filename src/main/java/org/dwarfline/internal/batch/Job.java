@@ -1,0 +1,171 @@
+package org.dwarfline.internal.batch;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.dwarfline.Symbolizer;
+import org.dwarfline.internal.concurrent.OrderedPipeline;
+import org.dwarfline.internal.concurrent.Parallel;
+import org.dwarfline.model.MemoryUse;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.Resolution;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a chunk of records at a time: parses them, answers them module by module, and writes them in their order, each
+ * step on all processors.
+ */
+public final class Job {
+    /** Hears how the job goes, one call at a time. */
+    public interface Listener {
+        void progress(Counts counts);
+
+        /** Called once for each module that cannot be opened, and for the first bad record. */
+        void problem(String message);
+    }
+
+    private static final int CHUNK_BYTES = 1 << 21;
+    private static final int MAX_CHUNK_BYTES = 48 << 20;
+    /** Of the heap, for a chunk's input. Its records and answers take several times as much. */
+    private static final int HEAP_SHARE = 24;
+
+    private static final int SLICE_LINES = 256;
+
+    private final Symbolizer symbolizer;
+    private final Chunks chunk;
+    private final OutputStream out;
+    private final Listener listener;
+    private final JobModules modules;
+    private final Counts counts;
+    private @Nullable Request[] requests = {};
+    private long turns;
+
+    private Job(Symbolizer symbolizer, Chunks chunk, OutputStream out, Counts counts, Listener listener) {
+        this.counts = counts;
+        this.symbolizer = symbolizer;
+        this.chunk = chunk;
+        this.out = out;
+        this.listener = listener;
+        modules = new JobModules(symbolizer);
+    }
+
+    /** Adds to the counts, and closes neither stream. */
+    public static void run(Symbolizer symbolizer, InputStream in, OutputStream out, Counts counts, Listener listener)
+            throws IOException {
+        new Job(symbolizer, new Chunks(in), out, counts, listener).run();
+    }
+
+    private void run() throws IOException {
+        for (int size = CHUNK_BYTES; chunk.next(size, size > CHUNK_BYTES); size = nextSize()) {
+            parse();
+            answer();
+            write();
+            modules.trim();
+            listener.progress(counts);
+            if (size > CHUNK_BYTES) {
+                // Evicted tables are old garbage, which would otherwise pile up until the heap is full.
+                System.gc();
+            }
+        }
+    }
+
+    /** Once binaries are being evicted, every chunk has to read them again: the larger they are, the fewer chunks. */
+    private int nextSize() {
+        MemoryUse use = symbolizer.memoryUse();
+        long largest = Math.min(MAX_CHUNK_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
+        return (int) Math.max(CHUNK_BYTES, use.evictions() == 0 ? 0 : Math.min(largest, use.peak() / 3));
+    }
+
+    private int sliceCount() {
+        return (chunk.lineCount() + SLICE_LINES - 1) / SLICE_LINES;
+    }
+
+    private int sliceEnd(int slice) {
+        return Math.min(chunk.lineCount(), (slice + 1) * SLICE_LINES);
+    }
+
+    private void parse() {
+        requests = new Request[chunk.lineCount()];
+        Parallel.forEach(sliceCount(), slice -> {
+            RequestParser parser = new RequestParser(modules);
+            for (int line = slice * SLICE_LINES; line < sliceEnd(slice); line++) {
+                requests[line] = parser.parse(chunk.bytes(), chunk.start(line), chunk.start(line + 1));
+            }
+        });
+    }
+
+    private void answer() {
+        List<JobModule> named = new ArrayList<>();
+        for (Request request : requests) {
+            JobModule module = request == null ? null : request.module;
+            if (request != null && module != null) {
+                if (module.waiting.isEmpty()) {
+                    named.add(module);
+                }
+                module.waiting.add(request);
+            }
+        }
+        // Those that were worked on last are the likeliest to be in memory still.
+        named.sort(Comparator.comparingLong(module -> -module.lastTurn));
+        named.forEach(module -> module.lastTurn = ++turns);
+        Parallel.forEach(named.size(), i -> named.get(i).answerWaiting());
+        for (JobModule module : named) {
+            Miss failure = module.failure;
+            if (failure != null && !module.isReported) {
+                module.isReported = true;
+                counts.badModules++;
+                String name = module.code.name();
+                listener.problem(failure.detail().startsWith(name) ? failure.detail() : name + ": " + failure);
+            }
+        }
+    }
+
+    private void write() throws IOException {
+        AtomicInteger nextSlice = new AtomicInteger();
+        OrderedPipeline.run(() -> new OrderedPipeline.Runner() {
+            private final RecordWriter writer = new RecordWriter();
+            private int slice;
+
+            @Override
+            public boolean read() {
+                slice = nextSlice.getAndIncrement();
+                return slice < sliceCount();
+            }
+
+            @Override
+            public void work() {
+                for (int line = slice * SLICE_LINES; line < sliceEnd(slice); line++) {
+                    Request request = requests[line];
+                    if (request != null) {
+                        writer.write(request, chunk.bytes(), chunk.number(line));
+                    }
+                }
+            }
+
+            @Override
+            public void write() throws IOException {
+                writer.out.drainTo(out);
+                for (int line = slice * SLICE_LINES; line < sliceEnd(slice); line++) {
+                    count(requests[line], chunk.number(line));
+                    requests[line] = null;
+                }
+            }
+        });
+    }
+
+    private void count(@Nullable Request request, long lineNumber) {
+        if (request != null) {
+            counts.records++;
+            if (request.error != null && counts.badRecords++ == 0) {
+                listener.problem("line " + lineNumber + " is the first bad record: " + request.error);
+            }
+            for (Resolution result : request.results) {
+                counts.count(result);
+            }
+        }
+    }
+}

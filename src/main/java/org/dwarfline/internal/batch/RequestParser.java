@@ -1,0 +1,176 @@
+package org.dwarfline.internal.batch;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.dwarfline.internal.collect.LongList;
+import org.dwarfline.internal.collect.Unsigned;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
+
+/** Reads records. Each thread has its own. */
+final class RequestParser {
+    /** Put before a record's own key that is also one of ours, so that nothing is lost and no key is there twice. */
+    static final String OWN_PREFIX = "input_";
+
+    private static final JsonFactory JSON =
+            JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
+    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
+
+    private final JobModules modules;
+    private final LongList addresses = new LongList();
+
+    // The record being read.
+    private @Nullable String path;
+    private @Nullable String buildId;
+    private boolean hasAddresses;
+
+    RequestParser(JobModules modules) {
+        this.modules = modules;
+    }
+
+    /** Null for a blank line. */
+    @Nullable
+    Request parse(byte[] bytes, int lineStart, int lineEnd) {
+        int mark = BYTE_ORDER_MARK.length;
+        boolean isMarked = bytes[lineStart] < 0
+                && Arrays.equals(bytes, lineStart, Math.min(lineEnd, lineStart + mark), BYTE_ORDER_MARK, 0, mark);
+        int start = isMarked ? lineStart + mark : lineStart;
+        int end = lineEnd;
+        while (start < end && isSpace(bytes[start])) {
+            start++;
+        }
+        while (start < end && isSpace(bytes[end - 1])) {
+            end--;
+        }
+        if (start == end) {
+            return null;
+        }
+        Request request = new Request(start, end);
+        try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), bytes, start, end - start)) {
+            readObject(parser, request);
+        } catch (JacksonException e) {
+            request.error = "not JSON: "
+                    + StringUtils.substringBefore(e.getOriginalMessage(), "(start marker")
+                            .strip();
+        }
+        return request;
+    }
+
+    private static boolean isSpace(byte b) {
+        return b == ' ' || b == '\n' || b == '\r' || b == '\t';
+    }
+
+    private void readObject(JsonParser parser, Request request) {
+        path = null;
+        buildId = null;
+        hasAddresses = false;
+        addresses.truncate(0);
+        if (parser.nextToken() != JsonToken.START_OBJECT) {
+            request.fail("not a JSON object");
+            return;
+        }
+        for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+            request.hasMembers = true;
+            noteClash(key, parser, request);
+            if (parser.nextToken() != JsonToken.VALUE_NULL) {
+                readMember(key, parser, request);
+            }
+        }
+        request.isObject = parser.nextToken() == null;
+        if (!request.isObject) {
+            request.error = "more follows the object; give one record a line";
+        } else if (path == null && buildId == null) {
+            request.fail("it has neither module nor build_id");
+        } else if (!hasAddresses) {
+            request.fail("it has neither address nor addresses");
+        }
+        try {
+            request.module = request.error == null ? modules.get(path, buildId) : null;
+            request.addresses = addresses.toArray();
+        } catch (IllegalArgumentException e) {
+            request.fail(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void readMember(String key, JsonParser parser, Request request) {
+        switch (key) {
+            case "module" -> path = string(key, path, parser, request);
+            case "build_id" -> buildId = string(key, buildId, parser, request);
+            case "address", "addresses" -> {
+                if (hasAddresses) {
+                    request.fail("it has more than one of address and addresses");
+                }
+                hasAddresses = true;
+                request.isStack = key.equals("addresses");
+                readAddresses(parser, request);
+            }
+            default -> {}
+        }
+        parser.skipChildren();
+    }
+
+    /** An empty one is as good as none. */
+    private static @Nullable String string(String key, @Nullable String earlier, JsonParser parser, Request request) {
+        if (earlier != null || parser.currentToken() != JsonToken.VALUE_STRING) {
+            request.fail(key + (earlier != null ? " is there twice" : " is not a string"));
+            return earlier;
+        }
+        return parser.getStringLength() == 0 ? null : parser.getString();
+    }
+
+    private void readAddresses(JsonParser parser, Request request) {
+        if (!request.isStack) {
+            readAddress(parser, request);
+        } else if (parser.currentToken() != JsonToken.START_ARRAY) {
+            request.fail("addresses is not an array");
+        } else {
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                readAddress(parser, request);
+                parser.skipChildren();
+            }
+        }
+    }
+
+    private void readAddress(JsonParser parser, Request request) {
+        try {
+            if (parser.currentToken() == JsonToken.VALUE_STRING) {
+                addresses.add(Unsigned.parseHex(parser.getString()));
+            } else if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
+                addresses.add(
+                        parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+                                ? Long.parseUnsignedLong(parser.getString())
+                                : parser.getLongValue());
+            } else {
+                throw new NumberFormatException();
+            }
+        } catch (NumberFormatException e) {
+            request.fail("the address " + parser.getString()
+                    + " is not a hexadecimal string or a whole number of at most 64 bits");
+        }
+    }
+
+    private static void noteClash(String key, JsonParser parser, Request request) {
+        int stem = 0;
+        while (key.startsWith(OWN_PREFIX, stem)) {
+            stem += OWN_PREFIX.length();
+        }
+        switch (key.substring(stem)) {
+            case "frames", "miss", "results" -> request.answerKeys = withKey(request.answerKeys, parser, request);
+            case "error", "line" -> request.errorKeys = withKey(request.errorKeys, parser, request);
+            default -> {}
+        }
+    }
+
+    private static List<Integer> withKey(List<Integer> keys, JsonParser parser, Request request) {
+        List<Integer> more = keys.isEmpty() ? new ArrayList<>() : keys;
+        more.add(request.start + (int) parser.currentTokenLocation().getByteOffset() + 1);
+        return more;
+    }
+}

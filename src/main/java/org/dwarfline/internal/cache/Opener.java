@@ -1,0 +1,113 @@
+package org.dwarfline.internal.cache;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.function.FailableSupplier;
+import org.dwarfline.internal.index.IndexFiles;
+import org.dwarfline.internal.index.IndexReader;
+import org.dwarfline.internal.index.IndexResolver;
+import org.dwarfline.internal.io.ByteSource;
+import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.locate.Builds;
+import org.dwarfline.internal.locate.DebugFiles;
+import org.dwarfline.internal.locate.SearchPaths;
+import org.dwarfline.internal.object.Formats;
+import org.dwarfline.internal.object.ObjectFile;
+import org.dwarfline.internal.object.Outline;
+import org.dwarfline.internal.resolve.DwarfResolver;
+import org.dwarfline.internal.resolve.Resolver;
+import org.dwarfline.internal.shim.Shim;
+import org.dwarfline.model.Account;
+import org.dwarfline.model.Account.Attempt;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what answers for a file: its DWARF, a stored index of its build, or the file itself if it is an index. */
+public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warnings) {
+    public @Nullable String nativeProblem() {
+        return pureJava ? "pure Java was asked for" : Shim.problem();
+    }
+
+    public Opener withSysroot(Path root) {
+        return new Opener(places.withSysroot(root), pureJava, warnings);
+    }
+
+    public Resolver open(Path path, @Nullable String architecture) throws IOException {
+        try (FileSource source = new FileSource(path)) {
+            if (IndexReader.isIndex(source)) {
+                return alone(IndexFiles.open(path, !pureJava));
+            }
+            ObjectFile file = Formats.open(source, architecture);
+            List<Attempt> attempts = new ArrayList<>();
+            IndexReader index = storedIndex(file, attempts);
+            return index == null
+                    ? resolver(file, path.toString(), path, attempts)
+                    : new IndexResolver(index, () -> reopen(path, index.outline()), attempts, warnings);
+        }
+    }
+
+    public Resolver open(String name, ByteBuffer image) throws IOException {
+        if (IndexReader.isIndex(ByteSource.of(image))) {
+            return alone(new IndexReader(copyOf(image), name, !pureJava));
+        }
+        ObjectFile file = Formats.open(ByteSource.of(image), null);
+        List<Attempt> attempts = new ArrayList<>();
+        IndexReader index = storedIndex(file, attempts);
+        if (index == null) {
+            return resolver(file, name, null, attempts);
+        }
+        ByteSource copy = copyOf(image);
+        return new IndexResolver(
+                index, () -> resolver(Formats.open(copy, null), name, null, List.of()), attempts, warnings);
+    }
+
+    /** For what is read later, when the caller may have reused its buffer. */
+    private static ByteSource copyOf(ByteBuffer image) {
+        return ByteSource.of(
+                ByteBuffer.allocate(image.remaining()).put(image.slice()).flip());
+    }
+
+    /** A stored index, which finds the debug file itself if it needs it; or else the debug file. */
+    public Path withBuildId(String id) throws IOException {
+        try (IndexReader index = IndexFiles.find(places, id, null, false, new ArrayList<>(), warnings)) {
+            return index != null ? Path.of(index.name()) : Builds.debugFileWithId(places, id);
+        }
+    }
+
+    private @Nullable IndexReader storedIndex(ObjectFile file, List<Attempt> attempts) {
+        String id = file.buildId();
+        return id == null ? null : IndexFiles.find(places, id, file.architecture(), !pureJava, attempts, warnings);
+    }
+
+    private Resolver alone(IndexReader index) {
+        String id = index.outline().buildId();
+        FailableSupplier<DwarfResolver, IOException> debugFile = () -> {
+            if (id == null) {
+                throw new IOException("the index has no build id to find a debug file by");
+            }
+            return reopen(Builds.debugFileWithId(places, id), index.outline());
+        };
+        return new IndexResolver(
+                index, debugFile, List.of(new Attempt(Account.Part.INDEX, index.name(), null)), warnings);
+    }
+
+    private DwarfResolver reopen(Path path, Outline expected) throws IOException {
+        try (FileSource source = new FileSource(path)) {
+            ObjectFile file = Formats.open(source, expected.architecture());
+            if (!Objects.equals(file.buildId(), expected.buildId())
+                    || !file.architecture().equals(expected.architecture())) {
+                throw new IOException(path + " is another build now");
+            }
+            return resolver(file, path.toString(), path, List.of());
+        }
+    }
+
+    private DwarfResolver resolver(ObjectFile file, String name, @Nullable Path path, List<Attempt> earlier)
+            throws IOException {
+        return new DwarfResolver(new DebugFiles(places, file, name, path, earlier), this::nativeProblem);
+    }
+}

@@ -1,0 +1,81 @@
+package org.dwarfline.internal.concurrent;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.lang3.function.FailableIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A parallel loop on the caller's thread and short-lived helpers. There is no pool, so no thread outlives a call and
+ * the host's common pool is never blocked.
+ */
+public final class Parallel {
+
+    private Parallel() {}
+
+    public static int width() {
+        return Runtime.getRuntime().availableProcessors();
+    }
+
+    /**
+     * Runs the task for each index below {@code count}, starting them in order. Returns or throws only when no task
+     * is running, even if interrupted, because tasks may be using memory that the caller frees next.
+     */
+    @SuppressWarnings("unchecked") // A task throws nothing checked but E.
+    public static <E extends Exception> void forEach(int count, FailableIntConsumer<E> task) throws E {
+        AtomicInteger next = new AtomicInteger();
+        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+        Runnable loop = () -> {
+            try {
+                for (int index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
+                    task.accept(index);
+                }
+            } catch (Exception | Error e) {
+                failure.compareAndSet(null, e);
+                next.set(count);
+            }
+        };
+        List<Thread> helpers = new ArrayList<>();
+        try {
+            int threads = count > 1 ? Math.min(count, width()) : 1;
+            for (int i = 1; i < threads; i++) {
+                helpers.add(start(loop));
+            }
+            loop.run();
+        } finally {
+            helpers.forEach(Parallel::join);
+        }
+        Throwable thrown = failure.get();
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        if (thrown != null) {
+            throw (E) thrown;
+        }
+    }
+
+    /** Starts a daemon thread. */
+    public static Thread start(Runnable work) {
+        Thread thread = new Thread(work, "dwarfline");
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    /** Waits for the thread. An interrupt is kept for the caller to see. */
+    public static void join(Thread thread) {
+        boolean interrupted = false;
+        while (thread.isAlive()) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package org.dwarfline.internal.format.ctf;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The events of all traces below some folders, merged by time. It keeps no file open. For one thread at a time. */
+public final class TraceReader {
+    private static final TraceListener DEAF = new TraceListener() {
+        @Override
+        public void lost(long count, String what, Path file, long before) {}
+
+        @Override
+        public void damaged(String message) {}
+    };
+
+    /** A stream, and its next event. One whose time has not come holds no event, and so no buffer or metadata. */
+    private record Head(long time, @Nullable Event event, DataStream stream) implements Comparable<Head> {
+        @Override
+        public int compareTo(Head other) {
+            return time != other.time
+                    ? Long.compare(time, other.time)
+                    : Integer.compare(stream.rank, other.stream.rank);
+        }
+    }
+
+    private final PriorityQueue<Head> waiting = new PriorityQueue<>();
+    /** How many streams of each trace have not ended. */
+    private final Map<String, Integer> unfinished = new HashMap<>();
+    /** The earliest, kept out of the queue because it mostly stays the earliest. */
+    private @Nullable Head first;
+
+    /** @throws IOException if a folder cannot be listed, or has no trace below it */
+    public TraceReader(List<Path> folders, TraceListener listener) throws IOException {
+        List<StreamFile> files = new ArrayList<>();
+        Set<Path> seen = new HashSet<>();
+        for (Path folder : folders) {
+            for (Path trace : TraceFolder.below(folder, listener)) {
+                try {
+                    // One folder that was given may be in another.
+                    files.addAll(seen.add(trace.toRealPath()) ? new TraceFolder(trace).streamFiles() : List.of());
+                } catch (IOException e) {
+                    listener.damaged(String.valueOf(e.getMessage()));
+                }
+            }
+        }
+        files.sort(StreamFile.ORDER);
+        for (int start = 0, end = 1; start < files.size(); end++) {
+            if (end == files.size() || !files.get(end).continues(files.get(start))) {
+                List<StreamFile> parts = files.subList(start, end);
+                Event earliest = new DataStream(start, parts, DEAF).next();
+                DataStream stream = new DataStream(start, parts, listener);
+                waiting.add(new Head(earliest == null ? Event.NO_TIME : earliest.time(), null, stream));
+                unfinished.merge(stream.identity, 1, Integer::sum);
+                start = end;
+            }
+        }
+        first = waiting.poll();
+    }
+
+    /** Null at the end. */
+    public @Nullable Event next() {
+        for (Head taken = first; taken != null; taken = first) {
+            advance(taken.stream());
+            if (taken.event() != null) {
+                return taken.event();
+            }
+        }
+        return null;
+    }
+
+    private void advance(DataStream stream) {
+        Event following = stream.next();
+        if (following == null) {
+            unfinished.computeIfPresent(stream.identity, (trace, count) -> count == 1 ? null : count - 1);
+            first = waiting.poll();
+            return;
+        }
+        Head head = new Head(following.time(), following, stream);
+        Head rival = waiting.peek();
+        if (rival != null && rival.compareTo(head) < 0) {
+            waiting.add(head);
+            head = waiting.remove();
+        }
+        first = head;
+    }
+
+    /** Whether all events of the trace with this {@linkplain Metadata#identity identity} have been returned. */
+    public boolean isFinished(String identity) {
+        return !unfinished.containsKey(identity);
+    }
+}

@@ -1,0 +1,213 @@
+package org.dwarfline.internal.index;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.function.FailableSupplier;
+import org.dwarfline.internal.object.Outline;
+import org.dwarfline.internal.resolve.DwarfResolver;
+import org.dwarfline.internal.resolve.Resolver;
+import org.dwarfline.model.Account;
+import org.dwarfline.model.AddressRange;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.Variable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers from an index and, where that is not enough, from the DWARF if it is at hand. A complete index answers
+ * alone until it turns out to be damaged. A partial one is always held against the DWARF, and the fuller answer wins.
+ */
+public final class IndexResolver implements Resolver {
+
+    private final IndexReader index;
+    /** Finds the DWARF of the same build. */
+    private final FailableSupplier<DwarfResolver, IOException> source;
+
+    private final Consumer<String> warnings;
+    private final List<Account.Attempt> attempts;
+    private volatile @Nullable DwarfResolver dwarf;
+    private volatile @Nullable IOException noDwarf;
+    private volatile @Nullable Miss damage;
+    private volatile boolean closed;
+
+    /** Takes ownership of the index. {@code attempts} tell how it was found. */
+    public IndexResolver(
+            IndexReader index,
+            FailableSupplier<DwarfResolver, IOException> source,
+            List<Account.Attempt> attempts,
+            Consumer<String> warnings) {
+        this.index = index;
+        this.source = source;
+        this.attempts = attempts;
+        this.warnings = warnings;
+    }
+
+    @Override
+    public Outline outline() {
+        return index.outline();
+    }
+
+    @Override
+    public Resolution resolve(long address) {
+        Resolution saved;
+        try {
+            saved = index.resolve(address);
+        } catch (IOException e) {
+            saved = new Resolution(List.of(), noteDamage(e));
+        }
+        DwarfResolver resolver = second();
+        if (resolver == null) {
+            return saved;
+        }
+        Resolution fresh = resolver.resolve(address);
+        return fullness(saved) > fullness(fresh) ? saved : fresh;
+    }
+
+    private static int fullness(Resolution answer) {
+        SourceLocation location = answer.location();
+        int named = 0;
+        for (var frame : answer.frames()) {
+            named += (frame.subprogram().linkageName() == null ? 0 : 1) + (frame.declarationLine() == 0 ? 0 : 1);
+        }
+        return answer.miss() == null
+                ? Integer.MAX_VALUE
+                : named + (location == null || location.line() == 0 ? 0 : 1 << 20);
+    }
+
+    @Override
+    public @Nullable SourceLocation locate(long address) {
+        SourceLocation saved = null;
+        try {
+            saved = index.locate(address);
+        } catch (IOException e) {
+            noteDamage(e);
+        }
+        DwarfResolver resolver = second();
+        SourceLocation fresh = resolver == null ? null : resolver.locate(address);
+        return fresh != null ? fresh : saved;
+    }
+
+    @Override
+    public @Nullable Variable variableAt(long address) {
+        Variable saved = null;
+        try {
+            saved = index.variableAt(address);
+        } catch (IOException e) {
+            noteDamage(e);
+        }
+        DwarfResolver resolver = second();
+        Variable fresh = resolver == null ? null : resolver.variableAt(address);
+        SourceLocation declaration = fresh == null ? null : fresh.declaration();
+        return saved == null || (declaration != null && declaration.line() != 0) ? fresh : saved;
+    }
+
+    @Override
+    public List<AddressRange> symbolsNamed(String name) {
+        List<AddressRange> saved = List.of();
+        try {
+            saved = index.symbolsNamed(name);
+        } catch (IOException e) {
+            noteDamage(e);
+        }
+        DwarfResolver resolver = second();
+        List<AddressRange> fresh = resolver == null ? List.of() : resolver.symbolsNamed(name);
+        return fresh.size() > saved.size() ? fresh : saved;
+    }
+
+    @Override
+    public long footprint() {
+        DwarfResolver resolver = dwarf;
+        return index.footprint() + (resolver == null ? 0 : resolver.footprint());
+    }
+
+    @Override
+    public List<String> sources() {
+        return List.of(index.name());
+    }
+
+    /** The DWARF, if the index is not to be trusted alone and the DWARF is at hand. */
+    private @Nullable DwarfResolver second() {
+        if (index.isComplete() && damage == null) {
+            return null;
+        }
+        if (dwarf == null && noDwarf == null) {
+            openDwarf();
+        }
+        return dwarf;
+    }
+
+    @Override
+    public DwarfResolver dwarf() throws IOException {
+        openDwarf();
+        DwarfResolver resolver = dwarf;
+        if (resolver == null || !resolver.hasDwarf()) {
+            throw new IOException(
+                    "this needs the DWARF itself, and only its index " + index.name() + " is at hand", noDwarf);
+        }
+        return resolver;
+    }
+
+    private synchronized void openDwarf() {
+        requireOpen();
+        try {
+            if (dwarf == null && noDwarf == null) {
+                dwarf = source.get();
+            }
+        } catch (IOException e) {
+            noDwarf = e;
+        }
+    }
+
+    private synchronized Miss noteDamage(IOException cause) {
+        requireOpen();
+        Miss known = damage;
+        if (known == null) {
+            known = new Miss(Miss.Reason.DAMAGED_INDEX, index.name() + ": " + cause.getMessage());
+            damage = known;
+            warnings.accept(known.detail());
+        }
+        return known;
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("the binary is closed");
+        }
+    }
+
+    @Override
+    public Account account() {
+        List<Account.Attempt> all = new ArrayList<>(attempts);
+        List<String> advice = new ArrayList<>();
+        DwarfResolver resolver = second();
+        if (resolver != null) {
+            Account rest = resolver.account();
+            all.addAll(rest.attempts());
+            advice.addAll(rest.advice());
+        }
+        if (!index.isComplete() || damage != null) {
+            advice.add("the index is " + (damage != null ? "damaged" : "partial")
+                    + "; make it again where all debug files are at hand");
+        }
+        Outline outline = index.outline();
+        return new Account(
+                outline.format(), outline.architecture(), outline.buildId(), List.copyOf(all), List.copyOf(advice));
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        DwarfResolver resolver = dwarf;
+        if (resolver != null) {
+            resolver.close();
+        }
+        try {
+            index.close();
+        } catch (IOException e) {
+            // Nothing was written, so nothing is lost.
+        }
+    }
+}

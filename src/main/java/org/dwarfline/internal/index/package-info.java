@@ -1,0 +1,5 @@
+/** Index files: a binary's answers, saved. docs/index-files.md gives the format. Not API. */
+@NullMarked
+package org.dwarfline.internal.index;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,159 @@
+package org.dwarfline.internal.io;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Reads a file without mapping it, since truncating a mapped file kills the process.
+ *
+ * <p>An interrupt closes a {@code FileChannel} for every thread. The asynchronous channel ignores interrupts, and
+ * with an executor that runs on the caller it is a plain positional read.
+ */
+public final class FileSource implements ByteSource {
+    /** The JDK stages a read into the heap through a native buffer of the same size, which it keeps. */
+    private static final int MAX_HEAP_READ = 1 << 20;
+
+    private final Path path;
+    private final FileIdentity identity;
+    private final AsynchronousFileChannel channel;
+    private final AtomicInteger holders = new AtomicInteger(1);
+    private final Closeable ownHold = newHold();
+
+    public FileSource(Path path) throws IOException {
+        this.path = path;
+        identity = FileIdentity.of(path);
+        channel = AsynchronousFileChannel.open(path, Set.of(StandardOpenOption.READ), new CallerRuns());
+    }
+
+    /** The whole of a regular file, which may have at most so many bytes. */
+    public static byte[] readAll(Path path, long limit) throws IOException {
+        try (FileSource source = new FileSource(path)) {
+            if (source.size() > limit) {
+                throw new IOException("its " + source.size() + " bytes exceed the limit of " + limit);
+            }
+            ByteBuffer bytes = ByteBuffer.allocate((int) source.size());
+            source.read(0, bytes);
+            return bytes.array();
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+    }
+
+    /** The failure as one line that names the file and the cause. */
+    public static FileSystemException failure(Object file, IOException e) {
+        String name = file.toString();
+        if (e instanceof NoSuchFileException) {
+            return new NoSuchFileException(name, null, "No such file or directory");
+        }
+        if (e instanceof AccessDeniedException) {
+            return new AccessDeniedException(name, null, "Permission denied");
+        }
+        String cause = e instanceof FileSystemException system ? system.getReason() : e.getMessage();
+        FileSystemException named = new FileSystemException(name, null, cause);
+        named.initCause(e);
+        return named;
+    }
+
+    @Override
+    public long size() {
+        return identity.size();
+    }
+
+    @Override
+    public void read(long position, ByteBuffer target) throws IOException {
+        for (long at = position; target.hasRemaining(); ) {
+            int wanted = target.isDirect() ? target.remaining() : Math.min(target.remaining(), MAX_HEAP_READ);
+            int count = readSome(at, target.slice(target.position(), wanted));
+            if (count < 0) {
+                throw changed();
+            }
+            target.position(target.position() + count);
+            at += count;
+        }
+    }
+
+    private int readSome(long position, ByteBuffer target) throws IOException {
+        try {
+            return channel.read(target, position).get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+        } catch (InterruptedException e) {
+            throw new AssertionError("the read has already run, so nothing waits", e);
+        }
+    }
+
+    @Override
+    public void requireUnchanged() throws IOException {
+        if (!identity.equals(FileIdentity.of(path))) {
+            throw changed();
+        }
+    }
+
+    public static IOException changed() {
+        return new IOException("the file changed while it was being read");
+    }
+
+    @Override
+    public Closeable hold() {
+        holders.incrementAndGet();
+        return newHold();
+    }
+
+    private Closeable newHold() {
+        AtomicBoolean isReleased = new AtomicBoolean();
+        return () -> {
+            if (!isReleased.getAndSet(true) && holders.decrementAndGet() == 0) {
+                channel.close();
+            }
+        };
+    }
+
+    @Override
+    public void close() throws IOException {
+        ownHold.close();
+    }
+
+    private static final class CallerRuns extends AbstractExecutorService {
+        @Override
+        public void execute(Runnable task) {
+            task.run();
+        }
+
+        @Override
+        public void shutdown() {}
+
+        @Override
+        public List<Runnable> shutdownNow() {
+            return List.of();
+        }
+
+        @Override
+        public boolean isShutdown() {
+            return false;
+        }
+
+        @Override
+        public boolean isTerminated() {
+            return false;
+        }
+
+        @Override
+        public boolean awaitTermination(long timeout, TimeUnit unit) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package org.dwarfline.internal.io;
+
+import java.io.IOException;
+
+/** Bytes that do not follow their format. The message says what is wrong and where, but not in which file. */
+public final class FormatException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    public FormatException(String message) {
+        super(message);
+    }
+
+    /** The message, which is never null. */
+    public String problem() {
+        return String.valueOf(getMessage());
+    }
+}

@@ -1,0 +1,60 @@
+package org.dwarfline.internal.io;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.zip.DataFormatException;
+import java.util.zip.Inflater;
+
+/** The Java heap, and the JDK's zlib. */
+public final class HeapMemory implements Memory {
+    @Override
+    public Storage allocate(long size) throws IOException {
+        Runtime runtime = Runtime.getRuntime();
+        if (size > runtime.maxMemory()) {
+            throw tooLarge(size);
+        }
+        try {
+            return Storage.onHeap(size);
+        } catch (OutOfMemoryError e) {
+            // One large request failed, so the heap is no worse off than before.
+            throw tooLarge(size);
+        }
+    }
+
+    private static IOException tooLarge(long size) {
+        return new IOException("the Java heap has no room for a section of " + size + " bytes; raise -Xmx");
+    }
+
+    @Override
+    public void inflate(Storage in, Storage out) throws FormatException {
+        Inflater inflater = new Inflater();
+        try {
+            Iterator<ByteBuffer> input = in.views(0, in.size()).iterator();
+            for (ByteBuffer output : out.views(0, out.size())) {
+                fill(inflater, input, output);
+            }
+            // Asking for one byte more makes zlib reach the checksum.
+            fill(inflater, input, ByteBuffer.allocate(1));
+            if (!inflater.finished() || inflater.getBytesWritten() != out.size()) {
+                throw new FormatException("the zlib stream does not have its declared size");
+            }
+        } catch (DataFormatException e) {
+            throw new FormatException("the zlib stream is damaged: " + e.getMessage());
+        } finally {
+            inflater.end();
+        }
+    }
+
+    private static void fill(Inflater inflater, Iterator<ByteBuffer> input, ByteBuffer output)
+            throws DataFormatException {
+        while (output.hasRemaining() && !inflater.finished() && !inflater.needsDictionary()) {
+            if (inflater.inflate(output) == 0 && inflater.needsInput()) {
+                if (!input.hasNext()) {
+                    return;
+                }
+                inflater.setInput(input.next());
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package org.dwarfline.internal.line;
+
+import org.dwarfline.internal.collect.LongList;
+import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.io.ByteReader;
+import org.dwarfline.internal.io.FormatException;
+import org.dwarfline.internal.object.DebugSection;
+import org.dwarfline.internal.object.DebugSections;
+
+/**
+ * The programs of .debug_line, each found from the length of the one before.
+ *
+ * @param selfContained whether the chain reaches the section's end and every program holds its own compilation
+ *     directory, so that .debug_info has nothing to add
+ */
+public record ProgramChain(LongList offsets, boolean selfContained) {
+    public static ProgramChain read(DebugSections sections) {
+        LongList offsets = new LongList();
+        boolean selfContained = true;
+        try {
+            for (long offset = 0; offset < sections.get(DebugSection.LINE).size(); ) {
+                long size = sizeAt(sections, offset);
+                ByteReader start = sections.windowUpTo(DebugSection.LINE, offset, Encoding.MAX_LENGTH + 2);
+                // A length of zero is padding.
+                if (Encoding.readLength(start) != 0) {
+                    selfContained &= Encoding.readVersion(start) >= 5;
+                    offsets.add(offset);
+                }
+                offset += size;
+            }
+        } catch (FormatException e) {
+            selfContained = false;
+        }
+        return new ProgramChain(offsets, selfContained);
+    }
+
+    /** The size of the program at an offset, with its length field. */
+    static long sizeAt(DebugSections sections, long offset) throws FormatException {
+        ByteReader reader = sections.windowUpTo(DebugSection.LINE, offset, Encoding.MAX_LENGTH);
+        long length = Encoding.readLength(reader);
+        if (!Unsigned.fits(
+                offset + reader.position(),
+                length,
+                sections.get(DebugSection.LINE).size())) {
+            throw reader.error("a line program longer than its section");
+        }
+        return reader.position() + length;
+    }
+}

@@ -1,0 +1,57 @@
+package org.dwarfline.internal.locate;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.dwarfline.model.Account.Part;
+import org.dwarfline.model.DebugLink;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.MissException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds and verifies files from what a log or trace says of a build, with no need of its binary. */
+public final class Builds {
+    private Builds() {}
+
+    public static Path debugFileWithId(SearchPaths places, String id) throws IOException {
+        SearchLog trail = new SearchLog(null);
+        SearchLog.Use<Path> verify = (file, path) -> {
+            Links.requireBuildId(file, id);
+            return path;
+        };
+        Path found = trail.first(Part.DWARF, () -> places.forBuildId(id), verify);
+        found = found != null ? found : trail.download(places, Part.DWARF, id, verify);
+        if (found == null) {
+            throw new MissException(trail.miss("no debug file was found"));
+        }
+        return found;
+    }
+
+    /** The debug file that a binary at this path links to. */
+    public static Path debugFileOfLink(SearchPaths places, Path binary, DebugLink link, @Nullable String id)
+            throws IOException {
+        SearchLog trail = new SearchLog(null);
+        Path found = trail.first(Part.DWARF, () -> places.forDebugLink(binary, link.name()), (file, path) -> {
+            Links.requireLinked(file, id, link);
+            return path;
+        });
+        if (found == null) {
+            throw new MissException(trail.miss("no debug file was found"));
+        }
+        return found;
+    }
+
+    /** Refuses a file whose build id, which may be absent, is not the wanted one. */
+    public static void requireBuild(String file, Optional<String> found, String wanted) throws MissException {
+        if (!found.equals(Optional.of(wanted))) {
+            throw new MissException(
+                    Miss.Reason.BUILD_ID_DIFFERS,
+                    file + ": its build id is " + found.orElse("absent") + ", not " + wanted);
+        }
+    }
+
+    /** Whether the file at this path has this debug link, or is the debug file that it names. */
+    public static boolean fitsDebugLink(Path path, DebugLink link) throws IOException {
+        return new SearchLog(null).open(path, (file, unused) -> Links.fits(file, link));
+    }
+}

@@ -1,0 +1,256 @@
+package org.dwarfline.internal.locate;
+
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where debug files may be, in the order to try them. Every candidate is verified, so an extra one costs only time.
+ *
+ * @param givenDirectories searched before the system's
+ * @param sysroot where the file system that the binaries ran in is mounted
+ * @param dwp a package of split units, tried before all others
+ */
+public record SearchPaths(
+        List<Path> givenDirectories,
+        @Nullable Path sysroot,
+        @Nullable Path dwp,
+        @Nullable Debuginfod debuginfod) {
+    private static final Path SYSTEM_DIRECTORY = Path.of("/usr/lib/debug");
+    private static final String DSYM_CONTENTS = "Contents/Resources/DWARF";
+    /** How far above a binary its build folder or application bundle may be. */
+    private static final int LEVELS_UP = 4;
+
+    /** The directories of {@code DWARFLINE_DEBUG_DIRS}. */
+    public static List<Path> directoriesIn(Map<String, String> environment) {
+        List<Path> directories = new ArrayList<>();
+        for (String name : environment.getOrDefault("DWARFLINE_DEBUG_DIRS", "").split(":", -1)) {
+            if (!name.isEmpty()) {
+                directories.add(Path.of(name));
+            }
+        }
+        return directories;
+    }
+
+    public SearchPaths withSysroot(Path root) {
+        return new SearchPaths(givenDirectories, root, dwp, debuginfod);
+    }
+
+    /**
+     * Where a binary may be that ran from this path. One that cannot be verified is looked for only there, since a file
+     * of the same name elsewhere is likely to be another build.
+     */
+    public Set<Path> forBinary(Path path, boolean isVerifiable) {
+        Set<Path> paths = new LinkedHashSet<>();
+        paths.add(inSysroot(path));
+        if (isVerifiable) {
+            paths.add(path);
+            for (Path directory : givenDirectories) {
+                paths.add(under(directory, path));
+                paths.add(directory.resolve(nameOf(path)));
+            }
+        }
+        return paths;
+    }
+
+    /** The file that a process saw at this path. */
+    public Path inSysroot(Path path) {
+        return sysroot == null || !path.isAbsolute() ? path : Sysroot.resolve(sysroot, path);
+    }
+
+    private List<Path> directories() {
+        List<Path> directories = new ArrayList<>(givenDirectories);
+        addInBothRoots(directories, SYSTEM_DIRECTORY);
+        return directories;
+    }
+
+    private void addInBothRoots(Collection<Path> paths, Path path) {
+        if (sysroot != null && path.isAbsolute()) {
+            paths.add(under(sysroot, path));
+        }
+        paths.add(path);
+    }
+
+    private static Path under(Path directory, Path path) {
+        return Path.of(directory.toString(), path.toString());
+    }
+
+    Set<Path> forBuildId(@Nullable String id) {
+        return id == null ? Set.of() : inBuildIdTrees(id, ".debug");
+    }
+
+    public Set<Path> inBuildIdTrees(String id, String suffix) {
+        Set<Path> paths = new LinkedHashSet<>();
+        for (Path directory : directories()) {
+            paths.add(followedInSysroot(inBuildIdTree(directory, id, suffix)));
+        }
+        return paths;
+    }
+
+    private Path followedInSysroot(Path path) {
+        return sysroot != null && path.startsWith(sysroot) && Files.isSymbolicLink(path)
+                ? Sysroot.resolve(sysroot, sysroot.relativize(path))
+                : path;
+    }
+
+    public static Path inBuildIdTree(Path directory, String id, String suffix) {
+        return directory.resolve(".build-id/" + id.substring(0, 2) + "/" + id.substring(2) + suffix);
+    }
+
+    /** GDB's order, then the top of each given directory. */
+    Set<Path> forDebugLink(@Nullable Path binary, String name) {
+        Set<Path> paths = new LinkedHashSet<>();
+        for (Path folder : foldersOf(binary)) {
+            paths.add(under(folder, Path.of(name)));
+            paths.add(under(folder.resolve(".debug"), Path.of(name)));
+            Path root = sysroot == null ? null : real(sysroot);
+            for (Path directory : directories()) {
+                paths.add(under(under(directory, folder), Path.of(name)));
+                if (root != null && folder.startsWith(root)) {
+                    paths.add(under(under(directory, root.relativize(folder)), Path.of(name)));
+                }
+            }
+        }
+        for (Path directory : givenDirectories) {
+            paths.add(under(directory, Path.of(name)));
+        }
+        return paths;
+    }
+
+    /** dwz records a path that is absolute, or relative to the file that it changed. */
+    Set<Path> forSupplement(@Nullable Path debugFile, String name, String id) {
+        Path recorded = Path.of(name);
+        Set<Path> paths = forBuildId(id);
+        if (recorded.isAbsolute()) {
+            addInBothRoots(paths, recorded);
+        }
+        int dwzFolder = name.indexOf(".dwz/");
+        for (Path folder : foldersOf(debugFile)) {
+            paths.add(folder.resolve(recorded.isAbsolute() ? nameOf(recorded) : name));
+        }
+        for (Path directory : directories()) {
+            paths.add(directory.resolve(dwzFolder < 0 ? nameOf(recorded) : name.substring(dwzFolder)));
+        }
+        return paths;
+    }
+
+    Set<Path> forPackage(List<Path> files) {
+        Set<Path> paths = new LinkedHashSet<>();
+        if (dwp != null) {
+            paths.add(dwp);
+        }
+        for (Path file : files) {
+            for (Path path : List.of(file.toAbsolutePath(), real(file))) {
+                String name = nameOf(path);
+                paths.add(path.resolveSibling(name + ".dwp"));
+                if (name.endsWith(".debug")) {
+                    paths.add(path.resolveSibling(name.substring(0, name.lastIndexOf('.')) + ".dwp"));
+                }
+                for (Path directory : directories()) {
+                    paths.add(directory.resolve(name + ".dwp"));
+                }
+            }
+        }
+        return paths;
+    }
+
+    /** For a unit that is not where the compiler wrote it: ever more of that path's end, near the binary. */
+    Set<Path> forMovedSplitUnit(List<Path> files, Path recorded) {
+        Set<Path> paths = new LinkedHashSet<>();
+        addInBothRoots(paths, recorded);
+        Set<Path> bases = new LinkedHashSet<>();
+        for (Path file : files) {
+            for (Path folder : foldersOf(file)) {
+                bases.addAll(withParents(folder));
+            }
+        }
+        bases.addAll(givenDirectories);
+        int names = recorded.getNameCount();
+        for (Path base : bases) {
+            for (int first = names - 1; first >= 0; first--) {
+                paths.add(base.resolve(recorded.subpath(first, names)));
+            }
+        }
+        paths.remove(recorded);
+        return paths;
+    }
+
+    /** The dSYM of the binary's name, then those of the bundles around it, then all that lie nearby. */
+    Set<Path> forDsym(@Nullable Path binary) {
+        Set<Path> paths = new LinkedHashSet<>();
+        List<Path> nearby = new ArrayList<>(foldersOf(binary));
+        if (binary != null) {
+            for (Path bundle : withParents(real(binary))) {
+                Path file = Path.of(bundle + ".dSYM", DSYM_CONTENTS, nameOf(real(binary)));
+                if (paths.isEmpty() || Files.exists(file)) {
+                    paths.add(file);
+                }
+            }
+        }
+        nearby.addAll(givenDirectories);
+        for (Path folder : nearby) {
+            paths.addAll(filesOfDsym(folder));
+            for (Path bundle : list(folder, "*.dSYM")) {
+                paths.addAll(filesOfDsym(bundle));
+            }
+        }
+        return paths;
+    }
+
+    /** The debug files in a dSYM bundle; none if it is not one. */
+    public static List<Path> filesOfDsym(Path bundle) {
+        return nameOf(bundle).endsWith(".dSYM") ? list(bundle.resolve(DSYM_CONTENTS), "*") : List.of();
+    }
+
+    private static List<Path> list(Path folder, String pattern) {
+        List<Path> paths = new ArrayList<>();
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, pattern)) {
+            entries.forEach(paths::add);
+        } catch (IOException | DirectoryIteratorException e) {
+            // A folder that cannot be listed offers no candidates.
+        }
+        paths.sort(null);
+        return paths;
+    }
+
+    private static List<Path> withParents(Path path) {
+        List<Path> paths = new ArrayList<>();
+        for (Path each = path; each != null && paths.size() <= LEVELS_UP; each = each.getParent()) {
+            paths.add(each);
+        }
+        return paths;
+    }
+
+    /** The folder that a file really is in, and the one that it was named through. */
+    private static Set<Path> foldersOf(@Nullable Path file) {
+        Set<Path> folders = new LinkedHashSet<>();
+        for (Path path : file == null ? List.<Path>of() : List.of(real(file), file.toAbsolutePath())) {
+            Path folder = path.getParent();
+            if (folder != null) {
+                folders.add(folder.normalize());
+            }
+        }
+        return folders;
+    }
+
+    private static Path real(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException e) {
+            return path.toAbsolutePath();
+        }
+    }
+
+    private static String nameOf(Path path) {
+        return String.valueOf(path.getFileName());
+    }
+}

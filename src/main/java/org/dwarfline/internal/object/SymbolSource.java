@@ -1,0 +1,29 @@
+package org.dwarfline.internal.object;
+
+import java.util.List;
+import org.dwarfline.internal.io.ByteReader;
+import org.dwarfline.internal.io.FormatException;
+
+/** A symbol table that is in memory, and is parsed only if a look-up needs it. */
+public interface SymbolSource {
+    /**
+     * A symbol that names code or a variable.
+     *
+     * @param limit how far it may reach if it has no size
+     * @param name an offset into {@code names}, or {@link #NAMELESS}
+     * @param file the offset of its source file's name, or 0
+     */
+    record Entry(long start, long size, long limit, ByteReader names, long name, long file, boolean isData) {
+        /** A function that is known to start here, which only ends the label before it. */
+        static final long NAMELESS = -1;
+    }
+
+    /** Such as ".symtab". */
+    String name();
+
+    /** The bytes of its entries and names. */
+    long size();
+
+    /** Adds the entries for code, or those for variables, in the table's order. One thread at a time calls this. */
+    void collect(List<Entry> entries, boolean variables) throws FormatException;
+}

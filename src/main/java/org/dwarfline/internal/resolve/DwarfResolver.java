@@ -1,0 +1,280 @@
+package org.dwarfline.internal.resolve;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleConsumer;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import org.dwarfline.internal.concurrent.Lazy;
+import org.dwarfline.internal.locate.DebugFiles;
+import org.dwarfline.internal.object.CodeRanges;
+import org.dwarfline.internal.object.DebugSections;
+import org.dwarfline.internal.object.Outline;
+import org.dwarfline.internal.object.Symbol;
+import org.dwarfline.internal.query.FunctionIndex;
+import org.dwarfline.internal.query.LineIndex;
+import org.dwarfline.internal.query.UnitScopes;
+import org.dwarfline.internal.query.Variables;
+import org.dwarfline.internal.symbol.Demangling;
+import org.dwarfline.internal.symbol.SymbolNames;
+import org.dwarfline.internal.symbol.Symbols;
+import org.dwarfline.internal.table.DebugTables;
+import org.dwarfline.internal.table.Detail;
+import org.dwarfline.internal.table.LiveCode;
+import org.dwarfline.internal.table.SectionChoice;
+import org.dwarfline.internal.table.Sequences;
+import org.dwarfline.internal.table.Unit;
+import org.dwarfline.internal.table.UnitTable;
+import org.dwarfline.model.Account;
+import org.dwarfline.model.Address;
+import org.dwarfline.model.AddressRange;
+import org.dwarfline.model.Frame;
+import org.dwarfline.model.FunctionMatch;
+import org.dwarfline.model.LineMatch;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.Subprogram;
+import org.dwarfline.model.Text;
+import org.dwarfline.model.Variable;
+import org.jspecify.annotations.Nullable;
+
+/** The look-up routine: answers from a unit's table, completed from the symbols. Safe for any number of threads. */
+public final class DwarfResolver implements Resolver {
+    public static final Resolution OUTSIDE_CODE =
+            new Resolution(List.of(), new Miss(Miss.Reason.OUTSIDE_CODE, "the address is outside the file's code"));
+    private static final Miss NO_DEBUG_INFO =
+            new Miss(Miss.Reason.NO_DEBUG_INFO, "the debug information has no line for this address");
+    private static final Miss FOLDED_CODE =
+            new Miss(Miss.Reason.FOLDED_CODE, "the linker folded several functions into this code");
+
+    // Bytes of memory, as measured on real files.
+    private static final int EMPTY_SIZE = 1 << 15;
+    private static final int VARIABLE_SIZE = 250;
+
+    private final AtomicLong footprint = new AtomicLong(EMPTY_SIZE);
+    private final Outline outline;
+    private final Symbols symbols;
+    private final Lazy<Variables> variables;
+
+    private final Lazy<FunctionIndex> functions = new Lazy<>(this::indexFunctions);
+    private final Lazy<LineIndex> lines = new Lazy<>(this::indexLines);
+    private final LiveCode live;
+    private final @Nullable DebugTables tables;
+    private final SymbolNames symbolNames = new SymbolNames();
+    private final Account account;
+    /** What an answer lacks when no unit has its address. */
+    private final Miss withoutUnit;
+
+    /** Runs the search, and reads all that it will need but .dwo files and units on disk. It uses pure Java if there is a reason to. */
+    public DwarfResolver(DebugFiles files, Supplier<@Nullable String> reasonForPureJava) throws IOException {
+        DebugSections sections = files.load(new SectionChoice(() -> reasonForPureJava.get() == null)::load);
+        String nativeProblem = reasonForPureJava.get();
+        outline = files.layout().outline();
+        symbols = new Symbols(files.symbols(), nativeProblem == null ? Demangling.SYMBOL : Demangling.NONE, footprint);
+        live = new LiveCode(CodeRanges.of(files.layout()), symbols.code);
+        CodeRanges loaded = CodeRanges.withData(files.layout());
+        Miss nativeAbsent = nativeProblem == null
+                ? null
+                : new Miss(Miss.Reason.NATIVE_ABSENT, "the native library is absent: " + nativeProblem);
+        tables = sections == null ? null : new DebugTables(sections, files, live, nativeAbsent, footprint);
+        variables = new Lazy<>(() -> {
+            List<Variable> described = tables == null ? List.of() : tables.readVariables();
+            footprint.addAndGet((long) VARIABLE_SIZE * described.size());
+            return new Variables(described, symbols.data.get(), loaded);
+        });
+
+        account = files.account();
+        Miss noDwarf = files.miss();
+        withoutUnit = sections == null && noDwarf != null ? noDwarf : NO_DEBUG_INFO;
+    }
+
+    @Override
+    public Resolution resolve(long address) {
+        Unit unit = tables == null ? null : tables.unitAt(address);
+        if (tables == null || unit == null) {
+            return live.code().contains(address) ? fromSymbol(live.symbolAt(address), null, withoutUnit) : OUTSIDE_CODE;
+        }
+        UnitTable table = tables.table(unit, Detail.USUAL_FUNCTIONS);
+        int row = table.rowAt(address);
+        return table.isInFunction(row)
+                ? fromFunction(unit, table, row, address)
+                : resolveThoroughly(tables, knowing(tables, unit, address), address);
+    }
+
+    private Resolution resolveThoroughly(DebugTables tables, Unit unit, long address) {
+        UnitTable table = tables.table(unit, Detail.ALL_FUNCTIONS);
+        int row = table.rowAt(address);
+        if (table.isInFunction(row)) {
+            return fromFunction(unit, table, row, address);
+        }
+        if (!live.code().contains(address)) {
+            return OUTSIDE_CODE;
+        }
+        SourceLocation location = table.location(row);
+        Symbol symbol = live.symbolAt(address);
+        boolean mayBeFolded = location != null && !Sequences.isAssembly(location.path());
+        if (mayBeFolded && symbol != null && symbol.names().size() > 1 && tables.isFolded(unit, symbol.start())) {
+            return fromSymbol(null, location, FOLDED_CODE);
+        }
+        return fromSymbol(symbol, location, miss(table, location));
+    }
+
+    /** The owner, unless it has no line for the address and another unit that claims it has. */
+    private static Unit knowing(DebugTables tables, Unit owner, long address) {
+        Unit other = line(tables, owner, address) == null ? tables.otherUnitAt(address, owner) : null;
+        return other != null && line(tables, other, address) != null ? other : owner;
+    }
+
+    private static @Nullable SourceLocation line(DebugTables tables, Unit unit, long address) {
+        UnitTable table = tables.table(unit, Detail.LINES);
+        return table.location(table.rowAt(address));
+    }
+
+    Resolution fromFunction(Unit unit, UnitTable table, int row, long address) {
+        Frame[] frames = table.frames(row);
+        completeName(frames, unit, address);
+        return new Resolution(List.of(frames), miss(table, frames[0].location()));
+    }
+
+    @Override
+    public @Nullable SourceLocation locate(long address) {
+        Unit unit = tables == null ? null : tables.unitAt(address);
+        if (tables == null || unit == null) {
+            return null;
+        }
+        SourceLocation location = line(tables, unit, address);
+        return location != null ? location : line(tables, knowing(tables, unit, address), address);
+    }
+
+    /** Searches now for every split unit, if there are any. */
+    @Override
+    public Account account() {
+        return tables == null ? account : tables.complete(account);
+    }
+
+    @Override
+    public Outline outline() {
+        return outline;
+    }
+
+    @Override
+    public DwarfResolver dwarf() {
+        return this;
+    }
+
+    @Override
+    public long footprint() {
+        return footprint.get();
+    }
+
+    @Override
+    public List<String> sources() {
+        List<String> sources = new ArrayList<>();
+        for (Account.Attempt attempt : account.attempts()) {
+            if (attempt.refusal() == null && attempt.part() != Account.Part.SYMBOLS) {
+                sources.add(attempt.place());
+            }
+        }
+        return sources;
+    }
+
+    public boolean hasDwarf() {
+        return tables != null;
+    }
+
+    @Override
+    public @Nullable Variable variableAt(long address) {
+        return variables.get().at(address);
+    }
+
+    public Variables variables() {
+        return variables.get();
+    }
+
+    @Override
+    public List<AddressRange> symbolsNamed(String name) {
+        return symbolsByName().getOrDefault(name, List.of());
+    }
+
+    public Map<String, List<AddressRange>> symbolsByName() {
+        return symbols.byName.get();
+    }
+
+    /** {@code shown} turns the tables' addresses into the user's. */
+    public LineMatch addressesOf(String file, int line, LongFunction<Address> shown) {
+        return tables == null
+                ? new LineMatch(line, false, List.of())
+                : lines.get().find(file, line, shown);
+    }
+
+    public List<FunctionMatch> functionsNamed(String name, LongFunction<Address> shown) {
+        return functions.get().find(name, shown);
+    }
+
+    public ChangeWalker changes() {
+        return new ChangeWalker(this, live, tables);
+    }
+
+    public void buildAllTables(DoubleConsumer progress) {
+        if (tables != null) {
+            tables.forEachTable((table, owned, done) -> progress.accept(done));
+        }
+    }
+
+    private LineIndex indexLines() {
+        return new LineIndex(Objects.requireNonNull(tables));
+    }
+
+    private FunctionIndex indexFunctions() {
+        List<UnitScopes> units = Collections.synchronizedList(new ArrayList<>());
+        if (tables != null) {
+            tables.forEachTable((table, owned, done) -> {
+                units.add(new UnitScopes(table, owned));
+                footprint.addAndGet(table.footprint() / 2);
+            });
+        }
+        return new FunctionIndex(units, symbols.code.get().all(), this::resolve);
+    }
+
+    private static @Nullable Miss miss(UnitTable table, @Nullable SourceLocation location) {
+        return table.miss() != null || location != null ? table.miss() : NO_DEBUG_INFO;
+    }
+
+    private void completeName(Frame[] frames, Unit unit, long address) {
+        Frame outermost = frames[frames.length - 1];
+        Subprogram function = outermost.subprogram();
+        if (function.linkageName() == null || (unit.mayHaveClasses && SymbolNames.isBare(function))) {
+            Symbol symbol = live.symbolAt(address);
+            if (symbol != null) {
+                frames[frames.length - 1] = new Frame(
+                        symbolNames.complete(function, symbol), outermost.location(), false, outermost.startAddress());
+            }
+        }
+    }
+
+    private static Resolution fromSymbol(@Nullable Symbol symbol, @Nullable SourceLocation line, @Nullable Miss miss) {
+        if (symbol == null) {
+            return new Resolution(
+                    line == null ? List.of() : List.of(new Frame(Subprogram.UNKNOWN, line, false, Frame.NO_ADDRESS)),
+                    miss);
+        }
+        Text file = symbol.file();
+        SourceLocation location = line != null || file == null ? line : new SourceLocation(file, 0, 0, 0);
+        Subprogram function = new Subprogram(symbol.name(), null, null, 0);
+        return new Resolution(List.of(new Frame(function, location, false, symbol.start())), miss);
+    }
+
+    /** Frees native memory as soon as no table is being built. */
+    @Override
+    public void close() {
+        if (tables != null) {
+            tables.close();
+        }
+    }
+}

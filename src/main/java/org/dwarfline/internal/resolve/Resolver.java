@@ -1,0 +1,41 @@
+package org.dwarfline.internal.resolve;
+
+import java.io.IOException;
+import java.util.List;
+import org.dwarfline.internal.object.Outline;
+import org.dwarfline.model.Account;
+import org.dwarfline.model.AddressRange;
+import org.dwarfline.model.Resolution;
+import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.Variable;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one binary, from its DWARF or from an index. Safe for any number of threads. */
+public interface Resolver extends AutoCloseable {
+    Outline outline();
+
+    Resolution resolve(long address);
+
+    @Nullable
+    SourceLocation locate(long address);
+
+    @Nullable
+    Variable variableAt(long address);
+
+    /** The extents of the symbols with this linkage name. */
+    List<AddressRange> symbolsNamed(String name);
+
+    Account account();
+
+    /** The files that it was read from, but for split units. */
+    List<String> sources();
+
+    /** An estimate of the bytes that it holds now, on the heap and off it. Cheap, and above 0. */
+    long footprint();
+
+    /** The DWARF itself, for what an index does not hold. */
+    DwarfResolver dwarf() throws IOException;
+
+    @Override
+    void close();
+}

@@ -1,0 +1,125 @@
+package org.dwarfline.internal.table;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.dwarfline.internal.io.ExpansionLimit;
+import org.dwarfline.internal.io.Storage;
+import org.dwarfline.internal.line.Abbreviations;
+import org.dwarfline.internal.line.UnitHeader;
+import org.dwarfline.internal.locate.SplitFiles;
+import org.dwarfline.internal.object.DebugSection;
+import org.dwarfline.internal.object.DebugSections;
+import org.dwarfline.internal.object.UnitsOnDisk;
+import org.dwarfline.internal.shim.Handle;
+import org.dwarfline.internal.shim.Records;
+import org.dwarfline.internal.shim.Shim;
+import org.dwarfline.model.Subprogram;
+import org.dwarfline.model.Text;
+import org.jspecify.annotations.Nullable;
+
+/** What the builders of one binary's tables share. */
+final class DebugImage implements AutoCloseable {
+    private static final int STRING_BYTES_PER_FUNCTION = 48;
+    /** libdw takes a range list at offset 0 or 1 for a request to find the list itself. */
+    private static final int RANGES_PADDING = 16;
+
+    final DebugSections sections;
+    final SplitFiles splitFiles;
+    final LiveCode live;
+    final ExpansionLimit allowance;
+    /** In bytes. Whatever is built adds itself. */
+    final AtomicLong footprint;
+
+    final ConcurrentMap<Text, Text> paths = new ConcurrentHashMap<>();
+    /**
+     * By where libdw finds the name, or by the name itself if that memory comes and goes. Every unit
+     * that inlines a function describes it again.
+     */
+    final ConcurrentMap<Object, Subprogram> subprograms;
+
+    private final ConcurrentMap<Long, Boolean> isSelfContainedByTable = new ConcurrentHashMap<>();
+
+    /** Set when units that were left on disk have had to be read all at once. */
+    private volatile @Nullable DebugSections fetched;
+
+    private @Nullable Storage paddedRanges;
+
+    DebugImage(DebugSections sections, SplitFiles splitFiles, LiveCode live, AtomicLong footprint) {
+        this.footprint = footprint;
+        this.sections = sections;
+        this.splitFiles = splitFiles;
+        this.live = live;
+        UnitsOnDisk onDisk = sections.unitsOnDisk();
+        allowance = new ExpansionLimit(sections.size() + (onDisk == null ? 0 : onDisk.start(onDisk.count())));
+        long likelyCount = sections.get(DebugSection.STR).size() / STRING_BYTES_PER_FUNCTION;
+        subprograms = new ConcurrentHashMap<>((int) Math.min(likelyCount, 1 << 20));
+    }
+
+    /** Null if the unit is in memory, or has to be read with all others because it may refer to them. */
+    @Nullable
+    UnitsOnDisk onDiskIfSelfContained(UnitHeader unit) {
+        boolean isAlone = sections.unitsOnDisk() != null
+                && fetched == null
+                && sections.supplement() == null
+                && isSelfContainedByTable.computeIfAbsent(
+                        unit.abbreviations(), table -> Abbreviations.referOnlyWithinUnit(sections, table));
+        return isAlone ? sections.unitsOnDisk() : null;
+    }
+
+    /** The sections with the whole of .debug_info. */
+    synchronized DebugSections withAllUnits() throws IOException {
+        UnitsOnDisk onDisk = sections.unitsOnDisk();
+        if (onDisk != null && fetched == null) {
+            Storage whole = onDisk.readAll(Shim.memory());
+            footprint.addAndGet(whole.size());
+            fetched = sections.withInfo(whole);
+        }
+        return Objects.requireNonNullElse(fetched, sections);
+    }
+
+    /** A handle on a split unit, whose addresses, and before version 5 its range lists, are in the binary. */
+    Handle openSplit(SplitFiles.Found unit, Skeleton skeleton, long addressesBase, Records records) throws IOException {
+        allowance.addSource(unit.sections().size());
+        Storage addresses = sections.get(DebugSection.ADDR);
+        long base = Math.max(0, Math.min(addressesBase, addresses.size()));
+        unit.sections().borrow(DebugSection.ADDR, addresses.slice(base, addresses.size() - base));
+        boolean isStandard = unit.header().encoding().version() >= 5;
+        if (!isStandard) {
+            unit.sections().borrow(DebugSection.RANGES, paddedRanges());
+        }
+        Handle handle = new Handle(unit.sections(), records);
+        handle.setSkeleton(skeleton.lowPc(), isStandard ? 0 : RANGES_PADDING + skeleton.rangesBase());
+        return handle;
+    }
+
+    private synchronized Storage paddedRanges() throws IOException {
+        if (paddedRanges == null) {
+            Storage ranges = sections.get(DebugSection.RANGES);
+            paddedRanges = Shim.memory().allocate(RANGES_PADDING + ranges.size());
+            long offset = 0;
+            for (ByteBuffer target : paddedRanges.views(RANGES_PADDING, ranges.size())) {
+                ranges.views(offset, target.capacity()).forEach(target::put);
+                offset += target.capacity();
+            }
+        }
+        return paddedRanges;
+    }
+
+    @Override
+    public synchronized void close() {
+        sections.close();
+        splitFiles.close();
+        if (fetched != null) {
+            fetched.get(DebugSection.INFO).close();
+            fetched = null;
+        }
+        if (paddedRanges != null) {
+            paddedRanges.close();
+            paddedRanges = null;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package org.dwarfline.internal.table;
+
+import java.util.Objects;
+import org.dwarfline.internal.line.RootEntry;
+import org.dwarfline.internal.line.UnitHeader;
+import org.dwarfline.model.Miss;
+import org.jspecify.annotations.Nullable;
+
+/** What one table is built from: a unit's entries, its line program, or both. It keeps the table once built. */
+public final class Unit {
+    /** Its place among the units of .debug_info. */
+    final int number;
+
+    private final @Nullable UnitHeader header;
+
+    /** Where the addresses that it refers to by number start in .debug_addr. */
+    final long addressesBase;
+
+    final long lineProgram;
+    final byte @Nullable [] directory;
+    /** False for C, Go and assembly: their types hold no functions, and a symbol says no more than a plain name. */
+    public final boolean mayHaveClasses;
+    /** Set if its entries are in a split unit. */
+    final @Nullable Skeleton skeleton;
+    /** What every answer from this unit lacks. */
+    final @Nullable Miss miss;
+
+    volatile @Nullable UnitTable table;
+
+    Unit(
+            int number,
+            @Nullable UnitHeader header,
+            long lineProgram,
+            byte @Nullable [] directory,
+            boolean mayHaveClasses,
+            long addressesBase,
+            @Nullable Skeleton skeleton,
+            @Nullable Miss miss) {
+        this.number = number;
+        this.header = header;
+        this.addressesBase = addressesBase;
+        this.lineProgram = lineProgram;
+        this.directory = directory;
+        this.mayHaveClasses = mayHaveClasses;
+        this.skeleton = skeleton;
+        this.miss = miss;
+    }
+
+    static Unit ofLines(long lineProgram, byte @Nullable [] directory, @Nullable Miss miss) {
+        return new Unit(0, null, lineProgram, directory, false, 0, null, miss);
+    }
+
+    boolean hasEntries() {
+        return header != null;
+    }
+
+    /** Only for a unit that has entries. */
+    UnitHeader header() {
+        return Objects.requireNonNull(header);
+    }
+
+    boolean hasLines() {
+        return lineProgram != RootEntry.NO_PROGRAM;
+    }
+
+    /** Its table, if it is built and has what is wanted. */
+    @Nullable
+    UnitTable built(Detail wanted) {
+        UnitTable built = table;
+        return built != null && built.detail().covers(wanted) ? built : null;
+    }
+}

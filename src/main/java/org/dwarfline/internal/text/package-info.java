@@ -1,0 +1,5 @@
+/** Lines, words and numbers in text. */
+@NullMarked
+package org.dwarfline.internal.text;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Finds and verifies the files that hold a binary's debug information. Not API. */
-@NullMarked
-package org.dwarfline.locate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Object files: sections, segments and symbols, in pure Java. Not API. */
-@NullMarked
-package org.dwarfline.object;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Loads the native library and wraps its calls. Not API. */
-@NullMarked
-package org.dwarfline.shim;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The flat look-up tables: building them from a unit, and searching them. Not API. */
-@NullMarked
-package org.dwarfline.table;
-
-import org.jspecify.annotations.NullMarked;
