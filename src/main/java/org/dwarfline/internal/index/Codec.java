@@ -126,11 +126,8 @@ final class Codec {
         Demangling demangling =
                 !demangles ? Demangling.NONE : plainBytes.length == 0 ? Demangling.SYMBOL : Demangling.FUNCTION;
         Text linkage = linkageBytes.length == 0 ? null : Text.name(linkageBytes, demangling);
-        return new Subprogram(
-                linkage,
-                isSame ? linkage : plainBytes.length == 0 ? null : Text.name(plainBytes, demangling),
-                file,
-                line);
+        Text plain = isSame ? linkage : plainBytes.length == 0 ? null : Text.name(plainBytes, demangling);
+        return new Subprogram(linkage, plain, file, line);
     }
 
     private static @Nullable Text readPath(ByteReader in, Pool<Text> paths) throws IOException {
@@ -151,7 +148,7 @@ final class Codec {
         String reason = in.string();
         try {
             return new Note(reason.isEmpty() ? null : new Miss(Miss.Reason.valueOf(reason), in.string()), isLineRow);
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException _) {
             throw in.error("an unknown reason");
         }
     }

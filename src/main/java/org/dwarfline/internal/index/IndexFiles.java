@@ -87,7 +87,7 @@ public final class IndexFiles {
             if (existing.size() > 0 && !IndexReader.isIndex(existing)) {
                 throw new IOException("it exists and is not an index, so it is not replaced");
             }
-        } catch (NoSuchFileException e) {
+        } catch (NoSuchFileException _) {
             // There is nothing to lose.
         } catch (IOException e) {
             throw FileSource.failure(path, e);
@@ -99,7 +99,7 @@ public final class IndexFiles {
             return existing.isComplete()
                     && buildId != null
                     && buildId.equals(existing.outline().buildId());
-        } catch (IOException e) {
+        } catch (IOException _) {
             return false;
         }
     }

@@ -68,7 +68,7 @@ public final class IndexReader implements Closeable {
                 store, header, in, (blob, key) -> new Block(Container.reader(blob), key, paths, subprograms, notes));
         variables = new Blobs<>(
                 store, header, in, (blob, key) -> readVariables(Container.reader(blob), key, paths, demangles));
-        symbols = new Blobs<>(store, header, in, (blob, key) -> readSymbols(Container.reader(blob)));
+        symbols = new Blobs<>(store, header, in, (blob, _) -> readSymbols(Container.reader(blob)));
     }
 
     private static VariableRun readVariables(ByteReader in, long key, Pool<Text> paths, boolean demangles)
@@ -86,7 +86,7 @@ public final class IndexReader implements Closeable {
     private static Map<String, List<AddressRange>> readSymbols(ByteReader in) throws FormatException {
         Map<String, List<AddressRange>> symbols = new HashMap<>();
         while (in.remaining() > 0) {
-            List<AddressRange> extents = symbols.computeIfAbsent(in.string(), first -> new ArrayList<>());
+            List<AddressRange> extents = symbols.computeIfAbsent(in.string(), _ -> new ArrayList<>());
             for (int left = Codec.count(in); left > 0; left--) {
                 long start = in.sleb();
                 extents.add(new AddressRange(start, start + in.uleb()));

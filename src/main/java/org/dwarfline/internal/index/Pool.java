@@ -16,21 +16,15 @@ final class Pool<T> {
 
     private static final int PAGE = 128;
 
-    private static final class Page<T> {
-        final byte[] bytes;
-        final AtomicReferenceArray<@Nullable T> records = new AtomicReferenceArray<>(PAGE);
-
-        Page(byte[] bytes) {
-            this.bytes = bytes;
-        }
-    }
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record Page<T>(byte[] bytes, AtomicReferenceArray<@Nullable T> records) {}
 
     private final Blobs<Page<T>> pages;
     private final FailableFunction<ByteReader, T, IOException> decoder;
 
     Pool(Blobs.Store store, byte[] header, ByteReader reader, FailableFunction<ByteReader, T, IOException> decoder)
             throws FormatException {
-        pages = new Blobs<>(store, header, reader, (blob, key) -> new Page<>(blob));
+        pages = new Blobs<>(store, header, reader, (blob, _) -> new Page<>(blob, new AtomicReferenceArray<>(PAGE)));
         this.decoder = decoder;
     }
 

@@ -10,26 +10,19 @@ import java.util.zip.Inflater;
 public final class HeapMemory implements Memory {
     @Override
     public Storage allocate(long size) throws IOException {
-        Runtime runtime = Runtime.getRuntime();
-        if (size > runtime.maxMemory()) {
-            throw tooLarge(size);
-        }
         try {
-            return Storage.onHeap(size);
-        } catch (OutOfMemoryError e) {
+            if (size <= Runtime.getRuntime().maxMemory()) {
+                return Storage.onHeap(size);
+            }
+        } catch (OutOfMemoryError _) {
             // One large request failed, so the heap is no worse off than before.
-            throw tooLarge(size);
         }
-    }
-
-    private static IOException tooLarge(long size) {
-        return new IOException("the Java heap has no room for a section of " + size + " bytes; raise -Xmx");
+        throw new IOException("the Java heap has no room for a section of " + size + " bytes; raise -Xmx");
     }
 
     @Override
     public void inflate(Storage in, Storage out) throws FormatException {
-        Inflater inflater = new Inflater();
-        try {
+        try (Inflater inflater = new Inflater()) {
             Iterator<ByteBuffer> input = in.views(0, in.size()).iterator();
             for (ByteBuffer output : out.views(0, out.size())) {
                 fill(inflater, input, output);
@@ -41,8 +34,6 @@ public final class HeapMemory implements Memory {
             }
         } catch (DataFormatException e) {
             throw new FormatException("the zlib stream is damaged: " + e.getMessage());
-        } finally {
-            inflater.end();
         }
     }
 

@@ -4,17 +4,14 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.dwarfline.internal.collect.Unsigned;
 
 /**
  * Private memory of any size, on the heap or off it. Any number of threads may read it until it is closed. Callers
- * check that their offsets are inside.
+ * check that their offsets are inside. It is made of buffers, since a {@code MemorySegment} takes 20 ms to first use.
  */
 public final class Storage implements AutoCloseable {
-    /** Makes the buffer for one chunk. */
-    public interface Chunks {
-        ByteBuffer make(long offset, int size);
-    }
 
     private static final int CHUNK_BITS = 30;
     private static final int CHUNK_SIZE = 1 << CHUNK_BITS;
@@ -37,17 +34,17 @@ public final class Storage implements AutoCloseable {
         this.release = release;
     }
 
-    public static Storage of(long size, long address, Chunks maker, Runnable release) {
+    public static Storage of(long size, long address, BiFunction<Long, Integer, ByteBuffer> chunkAt, Runnable release) {
         ByteBuffer[] chunks = new ByteBuffer[(int) ((size + CHUNK_SIZE - 1) >>> CHUNK_BITS)];
         for (int i = 0; i < chunks.length; i++) {
             long offset = (long) i << CHUNK_BITS;
-            chunks[i] = maker.make(offset, (int) Math.min(CHUNK_SIZE, size - offset));
+            chunks[i] = chunkAt.apply(offset, (int) Math.min(CHUNK_SIZE, size - offset));
         }
         return new Storage(chunks, 0, size, address, release);
     }
 
     static Storage onHeap(long size) {
-        return of(size, 0, (offset, length) -> ByteBuffer.allocate(length), () -> {});
+        return of(size, 0, (_, length) -> ByteBuffer.allocate(length), () -> {});
     }
 
     /** A part of it, valid until this is closed. Closing the part does nothing. */
@@ -115,16 +112,12 @@ public final class Storage implements AutoCloseable {
 
     public byte[] copy(long offset, int length) {
         byte[] bytes = new byte[length];
-        copy(offset, bytes, 0, length);
-        return bytes;
-    }
-
-    void copy(long offset, byte[] target, int targetOffset, int length) {
         for (int done = 0; done < length; ) {
             int count = Math.min(CHUNK_SIZE - indexOf(offset + done), length - done);
-            chunkOf(offset + done).get(indexOf(offset + done), target, targetOffset + done, count);
+            chunkOf(offset + done).get(indexOf(offset + done), bytes, done, count);
             done += count;
         }
+        return bytes;
     }
 
     /** The length of the zero-terminated string at any offset, or -1 if none ends within the limit. */

@@ -51,7 +51,7 @@ public final class Zstd {
                 return -1;
             }
             int count = (int) Math.min(length, storage.size() - position);
-            storage.copy(position, target, offset, count);
+            System.arraycopy(storage.copy(position, count), 0, target, offset, count);
             position += count;
             return count;
         }

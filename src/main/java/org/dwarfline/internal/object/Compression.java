@@ -55,12 +55,9 @@ record Compression(Method method, long headerSize, long size) {
     }
 
     private static Compression readGnuHeader(ObjectFile file, Section section) throws IOException {
-        ByteReader header = ObjectFile.read(
-                file.source(),
-                ByteOrder.BIG_ENDIAN,
-                section.name(),
-                section.offset(),
-                Math.min(GNU_HEADER_SIZE, section.size()));
+        long size = Math.min(GNU_HEADER_SIZE, section.size());
+        ByteReader header =
+                ObjectFile.read(file.source(), ByteOrder.BIG_ENDIAN, section.name(), section.offset(), size);
         if (!header.paddedName(4).equals("ZLIB")) {
             throw new FormatException(section.name() + " does not start with \"ZLIB\"");
         }

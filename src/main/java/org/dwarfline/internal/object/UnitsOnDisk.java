@@ -10,6 +10,7 @@ import java.util.zip.CRC32;
 import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.concurrent.Parallel;
+import org.dwarfline.internal.io.ByteSource;
 import org.dwarfline.internal.io.ByteWriter;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.io.Memory;
@@ -109,23 +110,18 @@ public final class UnitsOnDisk implements AutoCloseable {
 
     private void checksumWholeUnits() throws IOException {
         AtomicInteger next = new AtomicInteger();
-        Parallel.forEach(Parallel.width(), thread -> {
+        Parallel.forEach(Parallel.width(), _ -> {
             ByteBuffer buffer = ByteBuffer.allocate(BUFFER_SIZE);
             for (int unit = next.getAndIncrement(); unit < count(); unit = next.getAndIncrement()) {
-                checksums.set(
-                        unit,
-                        file.source()
-                                .slice(section.offset() + start(unit), start(unit + 1) - start(unit))
-                                .crc(buffer));
+                ByteSource bytes = file.source().slice(section.offset() + start(unit), start(unit + 1) - start(unit));
+                checksums.set(unit, bytes.crc(buffer));
             }
         });
     }
 
     private static long checksum(List<ByteBuffer> parts) {
         CRC32 crc = new CRC32();
-        for (ByteBuffer part : parts) {
-            crc.update(part);
-        }
+        parts.forEach(crc::update);
         return crc.getValue();
     }
 
@@ -172,7 +168,7 @@ public final class UnitsOnDisk implements AutoCloseable {
     public void close() {
         try {
             hold.close();
-        } catch (IOException e) {
+        } catch (IOException _) {
             // Nothing was written, so nothing is lost.
         }
     }

@@ -85,7 +85,7 @@ final class DebugImage implements AutoCloseable {
     Handle openSplit(SplitFiles.Found unit, Skeleton skeleton, long addressesBase, Records records) throws IOException {
         allowance.addSource(unit.sections().size());
         Storage addresses = sections.get(DebugSection.ADDR);
-        long base = Math.max(0, Math.min(addressesBase, addresses.size()));
+        long base = Math.clamp(addressesBase, 0, addresses.size());
         unit.sections().borrow(DebugSection.ADDR, addresses.slice(base, addresses.size() - base));
         boolean isStandard = unit.header().encoding().version() >= 5;
         if (!isStandard) {

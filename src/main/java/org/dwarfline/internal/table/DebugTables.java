@@ -160,13 +160,9 @@ public final class DebugTables implements AutoCloseable {
 
     /** The variables of all units, in the units' order. */
     public List<Variable> readVariables() {
-        List<List<Variable>> parts =
-                new ArrayList<>(Collections.nCopies(units.all().size(), List.of()));
-        Parallel.forEach(
-                parts.size(),
-                i -> parts.set(
-                        i,
-                        pool.lend(builder -> builder.readVariables(units.all().get(i)))));
+        List<Unit> all = units.all();
+        List<List<Variable>> parts = new ArrayList<>(Collections.nCopies(all.size(), List.of()));
+        Parallel.forEach(all.size(), i -> parts.set(i, pool.lend(builder -> builder.readVariables(all.get(i)))));
         return parts.stream().flatMap(List::stream).toList();
     }
 

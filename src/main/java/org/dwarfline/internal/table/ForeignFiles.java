@@ -41,7 +41,7 @@ final class ForeignFiles {
                 }
                 return files;
             }
-        } catch (FormatException e) {
+        } catch (FormatException _) {
             // The functions keep their names and lines, and lose only the file of their declarations.
         }
         return new UnitFiles(null, image);

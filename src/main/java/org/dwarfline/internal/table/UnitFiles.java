@@ -41,7 +41,7 @@ final class UnitFiles {
                 paths[number] = known != null ? known : path;
             }
             return paths[number];
-        } catch (FormatException e) {
+        } catch (FormatException _) {
             return null;
         }
     }

@@ -78,9 +78,7 @@ public final class UnitTable {
     private final int[] widePlaces;
     private final Subprogram[] subprograms;
     private final @Nullable Text[] files;
-    private final Detail detail;
-    private final Set<Long> folded;
-    private final @Nullable Miss miss;
+    private final Notes notes;
 
     private UnitTable(Builder builder, Subprogram[] subprograms, @Nullable Text[] files, Notes notes) {
         rows = builder.rows.build();
@@ -88,9 +86,7 @@ public final class UnitTable {
         widePlaces = builder.widePlaces.toArray();
         this.subprograms = subprograms;
         this.files = files;
-        detail = notes.detail();
-        folded = notes.folded();
-        miss = notes.miss();
+        this.notes = notes;
     }
 
     /** Its bytes, without the functions, which tables share. */
@@ -99,15 +95,15 @@ public final class UnitTable {
     }
 
     Detail detail() {
-        return detail;
+        return notes.detail;
     }
 
     boolean isFolded(long start) {
-        return folded.contains(start);
+        return notes.folded.contains(start);
     }
 
     public @Nullable Miss miss() {
-        return miss;
+        return notes.miss;
     }
 
     /** The row that covers an address, or {@link #NONE}. */

@@ -109,18 +109,13 @@ final class Units {
             noteDamage(chain.damage());
         }
         long[] roots = new long[chain.units().size()];
-        for (int i = 0; i < roots.length; i++) {
-            roots[i] = chain.units().get(i).root();
-        }
-        Records[] parts =
-                new Records[Math.min(Parallel.width(), (roots.length + ROOTS_PER_THREAD - 1) / ROOTS_PER_THREAD)];
+        Arrays.setAll(roots, i -> chain.units().get(i).root());
+        Records[] parts = new Records[Math.min(Parallel.width(), Math.ceilDiv(roots.length, ROOTS_PER_THREAD))];
         Parallel.forEach(parts.length, part -> {
-            int size = (roots.length + parts.length - 1) / parts.length;
+            int from = (int) ((long) roots.length * part / parts.length);
+            int to = (int) (roots.length * (part + 1L) / parts.length);
             try (Handle handle = new Handle(sections)) {
-                parts[part] = handle.describe(
-                        Arrays.copyOfRange(
-                                roots, Math.min(roots.length, part * size), Math.min(roots.length, (part + 1) * size)),
-                        ROOT);
+                parts[part] = handle.describe(Arrays.copyOfRange(roots, from, to), ROOT);
             }
         });
         UnitsOnDisk onDisk = metDamage ? null : sections.unitsOnDisk();
@@ -128,11 +123,8 @@ final class Units {
         for (Records root : parts) {
             for (; root.next(); number++) {
                 UnitHeader header = chain.units().get(number);
-                add(
-                        sections,
-                        root,
-                        number,
-                        onDisk == null ? header : header.movedTo(onDisk.start(number), onDisk.start(number + 1)));
+                header = onDisk == null ? header : header.movedTo(onDisk.start(number), onDisk.start(number + 1));
+                add(sections, root, number, header);
             }
         }
     }
@@ -212,7 +204,7 @@ final class Units {
                 if (unit.hasLines() && (known == null || known.directory == null)) {
                     unrangedByProgram.put(unit.lineProgram, unit);
                 }
-            } catch (FormatException e) {
+            } catch (FormatException _) {
                 // Its program is still found in the chain of .debug_line, with paths as the program gives them.
                 metDamage = true;
             }

@@ -93,7 +93,7 @@ final class VariableReader {
                 address += reader.uleb();
             }
             return reader.remaining() == 0 ? address : 0;
-        } catch (FormatException e) {
+        } catch (FormatException _) {
             return 0;
         }
     }
