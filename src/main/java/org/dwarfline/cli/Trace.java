@@ -3,8 +3,10 @@ package org.dwarfline.cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import org.dwarfline.internal.format.ctf.TraceReader;
+import org.apache.commons.lang3.EnumUtils;
 import org.dwarfline.trace.Enricher;
+import org.dwarfline.trace.TimeWindow;
+import org.dwarfline.trace.TraceListing;
 
 /** Lists CTF traces, with debug information. */
 final class Trace implements Command {
@@ -40,23 +42,26 @@ final class Trace implements Command {
     /** Damage does not stop the rest. */
     @Override
     public boolean run(Arguments arguments, Session session) throws IOException, UsageException {
-        Console console = session.console();
-        boolean isJson = arguments.choice(FORMAT, "text", "jsonl").equals("jsonl");
-        TimeWindow window = new TimeWindow(arguments.value(BEGIN), arguments.value(END));
+        TraceListing.Format format =
+                EnumUtils.getEnumIgnoreCase(TraceListing.Format.class, arguments.choice(FORMAT, "text", "jsonl"));
+        TimeWindow window;
+        try {
+            window = new TimeWindow(arguments.value(BEGIN), arguments.value(END));
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(String.valueOf(e.getMessage()));
+        }
         if (arguments.operands().isEmpty()) {
             throw new UsageException("give the folder of a trace");
         }
-        Enricher.Builder settings = Enricher.builder(session.symbolizer())
-                .fullPaths(arguments.has(DEBUG_INFO_FULL_PATH))
-                .ipOnly(!isJson);
-        TraceNotes notes = new TraceNotes(console);
-        TraceReader reader =
-                new TraceReader(arguments.operands().stream().map(Path::of).toList(), notes);
-        TraceListing listing = new TraceListing(reader, settings, window, notes);
-        listing.write(out -> isJson ? new TraceJson(out) : new TraceText(out), console.out());
+        TraceListing listing = new TraceListing(
+                arguments.operands().stream().map(Path::of).toList(),
+                Enricher.builder(session.symbolizer()).fullPaths(arguments.has(DEBUG_INFO_FULL_PATH)),
+                window,
+                session.console()::report);
+        boolean isWhole = listing.write(format, session.console().out());
         if (listing.hasEnriched()) {
             session.noteIfPureJava();
         }
-        return notes.finish();
+        return isWhole;
     }
 }

@@ -1,6 +1,7 @@
 package org.dwarfline.trace;
 
 import java.util.List;
+import org.apache.commons.lang3.ObjectUtils;
 import org.dwarfline.Binary;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.text.FileNames;
@@ -8,6 +9,7 @@ import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.SourceLocation;
+import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
 import org.dwarfline.process.Mapping;
 import org.dwarfline.process.NativeModule;
@@ -16,15 +18,10 @@ import org.dwarfline.process.RuntimeResolution;
 
 /** Puts an answer into babeltrace's words. */
 final class Describer {
-    static final DebugInfo NOT_MAPPED = new DebugInfo(
-            "",
-            "",
-            "",
-            List.of(),
-            new Miss(
-                    Miss.Reason.NOT_MAPPED,
-                    "no module was announced there; is the state dump first, and liblttng-ust-dl.so preloaded for plugins?"),
-            null);
+    private static final Miss UNANNOUNCED = new Miss(
+            Miss.Reason.NOT_MAPPED,
+            "no module was announced there; is the state dump first, and liblttng-ust-dl.so preloaded for plugins?");
+    static final DebugInfo NOT_MAPPED = new DebugInfo("", "", "", List.of(), UNANNOUNCED, null);
 
     private static final Miss UNCHECKED =
             new Miss(Miss.Reason.NO_BINARY, "the module's build id has not come yet, so its file cannot be checked");
@@ -47,7 +44,7 @@ final class Describer {
     DebugInfo describe(Mapping mapping, TracedModule module, RuntimeAddress address, boolean isTracepoint) {
         RuntimeResolution answer = mapping.resolve(address);
         List<Frame> frames = isTracepoint ? withoutWrapper(answer) : answer.frames();
-        SourceLocation location = frames.isEmpty() ? null : frames.get(0).location();
+        SourceLocation location = frames.isEmpty() ? null : frames.getFirst().location();
         String src = location == null || location.line() == 0
                 ? ""
                 : shown(location.file()) + ":" + Integer.toUnsignedString(location.line());
@@ -60,10 +57,8 @@ final class Describer {
     private static List<Frame> withoutWrapper(RuntimeResolution answer) {
         List<Frame> frames = answer.frames();
         for (int i = frames.size() - 2; i >= 0; i--) {
-            Text plain = frames.get(i).subprogram().plainName();
-            String name = plain != null
-                    ? plain.toString()
-                    : String.valueOf(frames.get(i).linkageName());
+            Subprogram function = frames.get(i).subprogram();
+            String name = String.valueOf(ObjectUtils.getIfNull(function.plainName(), function.linkageName()));
             if (name.startsWith("lttng_ust_tracepoint_cb_") || name.startsWith("__tracepoint_cb_")) {
                 return frames.subList(i + 1, frames.size());
             }
@@ -84,9 +79,7 @@ final class Describer {
     }
 
     private static String func(RuntimeResolution answer) {
-        Frame physical = answer.frames().isEmpty()
-                ? null
-                : answer.frames().get(answer.frames().size() - 1);
+        Frame physical = answer.frames().isEmpty() ? null : answer.frames().getLast();
         String name = physical == null ? null : physical.function();
         Address address = answer.address();
         NativeModule module = answer.module();
@@ -105,7 +98,7 @@ final class Describer {
         long start = address;
         while (address - start < MAX_PART_SIZE) {
             List<Frame> before = binary.resolve(start - 1).frames();
-            if (before.isEmpty() || before.get(before.size() - 1).startAddress() != functionStart) {
+            if (before.isEmpty() || before.getLast().startAddress() != functionStart) {
                 return start;
             }
             start--;

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.Set;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.process.AddressKind;
@@ -50,15 +51,9 @@ public final class Enricher {
     }
 
     private enum Use {
-        TRACEPOINT(AddressKind.RETURN),
-        CALL(AddressKind.RETURN),
-        INSTRUCTION(AddressKind.EXACT);
-
-        final AddressKind kind;
-
-        Use(AddressKind kind) {
-            this.kind = kind;
-        }
+        TRACEPOINT,
+        CALL,
+        INSTRUCTION
     }
 
     /** An answer that holds for a process until its map changes. */
@@ -73,7 +68,7 @@ public final class Enricher {
     private final Map<Long, TracedProcess> processes = new HashMap<>();
     private final Set<TracedProcess> withHistory = new HashSet<>();
     /** Those with no history that are not packed, the longest unused first. */
-    private final Set<TracedProcess> unpacked = new LinkedHashSet<>();
+    private final SequencedSet<TracedProcess> unpacked = new LinkedHashSet<>();
 
     private final Map<Long, Remembered> remembered = new HashMap<>();
 
@@ -107,7 +102,7 @@ public final class Enricher {
     /** Learns what an event says of its process's modules. It opens no file. */
     public synchronized void feed(TraceEvent event) {
         if (tellsOfModules(event.name())) {
-            TracedProcess process = processes.computeIfAbsent(event.vpid(), first -> new TracedProcess(modules));
+            TracedProcess process = processes.computeIfAbsent(event.vpid(), _ -> new TracedProcess(modules));
             process.observe(event);
             withHistory.add(process);
             unpacked.remove(process);
@@ -120,15 +115,11 @@ public final class Enricher {
      */
     public synchronized EventInfo describe(TraceEvent event) {
         TracedProcess process = processes.get(event.vpid());
-        if (!event.name().startsWith("lttng_ust_cyg_profile")) {
-            return new EventInfo(
-                    lookUp(process, event.ip(), Use.TRACEPOINT, event.time(), tellsOfModules(event.name())),
-                    null,
-                    null);
-        }
         // These events have the function's own address as their ip.
-        DebugInfo ip = lookUp(process, event.ip(), Use.INSTRUCTION, event.time(), false);
-        return ipOnly
+        boolean isOfFunction = event.name().startsWith("lttng_ust_cyg_profile");
+        Use use = isOfFunction ? Use.INSTRUCTION : Use.TRACEPOINT;
+        DebugInfo ip = lookUp(process, event.ip(), use, event.time(), tellsOfModules(event.name()));
+        return ipOnly || !isOfFunction
                 ? new EventInfo(ip, null, null)
                 : new EventInfo(
                         ip,
@@ -138,12 +129,8 @@ public final class Enricher {
 
     /** Describes any address of a process, as things stood at a time. */
     public synchronized DebugInfo describe(long vpid, RuntimeAddress address, long time) {
-        return lookUp(
-                processes.get(vpid),
-                address.value(),
-                address.kind() == AddressKind.RETURN ? Use.CALL : Use.INSTRUCTION,
-                time,
-                false);
+        Use use = address.kind() == AddressKind.RETURN ? Use.CALL : Use.INSTRUCTION;
+        return lookUp(processes.get(vpid), address.value(), use, time, false);
     }
 
     /** Frees what only earlier times need, so that a long trace takes no more memory than a short one. */
@@ -158,12 +145,9 @@ public final class Enricher {
     }
 
     private void noteUnpacked(TracedProcess process) {
-        unpacked.remove(process);
-        unpacked.add(process);
+        unpacked.addLast(process);
         if (unpacked.size() > MAX_UNPACKED) {
-            TracedProcess idle = unpacked.iterator().next();
-            unpacked.remove(idle);
-            idle.pack();
+            unpacked.removeFirst().pack();
         }
     }
 
@@ -188,7 +172,8 @@ public final class Enricher {
                 && known.use() == use) {
             return known.info();
         }
-        RuntimeAddress runtime = new RuntimeAddress(address, use.kind);
+        RuntimeAddress runtime =
+                use == Use.INSTRUCTION ? RuntimeAddress.exact(address) : RuntimeAddress.returningTo(address);
         if (!withHistory.contains(process)) {
             noteUnpacked(process);
         }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,24 +34,20 @@ public record TraceEvent(String name, long time, long vpid, long ip, Function<St
 
     /** In hexadecimal; empty if it is missing or malformed. */
     String buildId() {
-        Object id = fields.apply("build_id");
-        if (id instanceof byte[] bytes) {
-            return HexFormat.of().formatHex(bytes);
-        }
-        if (id instanceof CharSequence text) {
-            return text.length() % 2 == 0 && text.chars().allMatch(HexFormat::isHexDigit)
-                    ? text.toString().toLowerCase(Locale.ROOT)
-                    : "";
-        }
-        StringBuilder digits = new StringBuilder();
-        for (Object part : id instanceof long[] numbers
-                ? Arrays.stream(numbers).boxed().toList()
-                : id instanceof List<?> list ? list : List.of()) {
-            if (!(part instanceof Number number)) {
-                return "";
-            }
-            digits.append(HexFormat.of().toHexDigits(number.byteValue()));
-        }
-        return digits.toString();
+        return switch (fields.apply("build_id")) {
+            case byte[] bytes -> HexFormat.of().formatHex(bytes);
+            case long[] numbers -> hex(Arrays.stream(numbers).boxed().toList());
+            case List<?> parts when parts.stream().allMatch(Number.class::isInstance) -> hex(parts);
+            case CharSequence text
+            when text.length() % 2 == 0 && text.chars().allMatch(HexFormat::isHexDigit) ->
+                text.toString().toLowerCase(Locale.ROOT);
+            case null, default -> "";
+        };
+    }
+
+    private static String hex(List<?> bytes) {
+        return bytes.stream()
+                .map(part -> HexFormat.of().toHexDigits(((Number) part).byteValue()))
+                .collect(Collectors.joining());
     }
 }

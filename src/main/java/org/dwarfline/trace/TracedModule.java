@@ -24,13 +24,9 @@ record TracedModule(
         @Nullable DebugLink debugLink) {
     /** From an event that announces one. */
     static TracedModule of(TraceEvent event) {
-        return new TracedModule(
-                event.text("path"),
-                event.number("memsz", 0),
-                event.number("is_pic", 1) != 0,
-                event.number("has_build_id", 0) != 0,
-                null,
-                null);
+        boolean isPic = event.number("is_pic", 1) != 0;
+        boolean hasBuildId = event.number("has_build_id", 0) != 0;
+        return new TracedModule(event.text("path"), event.number("memsz", 0), isPic, hasBuildId, null, null);
     }
 
     TracedModule with(@Nullable String id, @Nullable DebugLink link) {

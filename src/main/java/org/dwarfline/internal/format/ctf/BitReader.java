@@ -38,7 +38,8 @@ final class BitReader {
     private long packetStart;
     private long position;
     private long limit;
-    private int lastLebSize;
+    /** How many bits the last variable-length integer held. */
+    int lastLebSize;
 
     BitReader(Path file, long fileSize, ByteOrder traceOrder) {
         this.file = file;
@@ -139,11 +140,6 @@ final class BitReader {
         } while (next < 0);
         lastLebSize = Math.min(size, Long.SIZE);
         return isSigned ? value << -lastLebSize >> -lastLebSize : value;
-    }
-
-    /** How many bits the last variable-length integer held. */
-    int lastLebSize() {
-        return lastLebSize;
     }
 
     byte[] bytes(long count) throws IOException {

@@ -7,7 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.SequencedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ final class DataStream {
 
     private final Deque<StreamFile> files;
     /** The latest packets and their files, since snapshots of one session repeat those that they share. */
-    private final Map<List<Long>, Path> seen = new LinkedHashMap<>();
+    private final SequencedMap<List<Long>, Path> seen = new LinkedHashMap<>();
 
     private final boolean hasSeveralFiles;
     private final TraceListener listener;
@@ -41,7 +41,7 @@ final class DataStream {
         this.files = new ArrayDeque<>(files);
         this.listener = listener;
         hasSeveralFiles = files.size() > 1;
-        identity = files.get(0).trace().identity;
+        identity = files.getFirst().trace().identity;
     }
 
     /** Null at the end. A damaged packet costs the rest of itself, or of its file if the next cannot be found. */
@@ -88,7 +88,7 @@ final class DataStream {
         Path file = files.getFirst().path();
         Path earlier = seen.putIfAbsent(marks, file);
         if (seen.size() > MAX_SEEN) {
-            seen.remove(seen.keySet().iterator().next());
+            seen.pollFirstEntry();
         }
         return earlier != null && !earlier.equals(file);
     }

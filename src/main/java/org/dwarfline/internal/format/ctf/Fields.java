@@ -4,25 +4,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The decoded fields of one scope of an event or packet. */
-public final class Fields {
-    private final StructClass type;
-    private final Object[] values;
-
-    Fields(StructClass type, Object[] values) {
-        this.type = type;
-        this.values = values;
-    }
-
-    public StructClass type() {
-        return type;
-    }
-
-    /** In the order of the type's members. Not a copy. */
-    public Object[] values() {
-        return values;
-    }
-
+/** The decoded fields of one scope of an event or packet, in the order of the type's members. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot to copy.
+public record Fields(StructClass type, Object[] values) {
     /** A member as a {@code Long}, {@code String}, {@code byte[]}, {@code List} and so on; null if there is none. */
     public @Nullable Object get(String name) {
         int index = type.indexOf(name);

@@ -24,15 +24,6 @@ public final class FloatClass extends FieldClass {
         if (layout.size() == Double.SIZE) {
             return Double.longBitsToDouble(bits);
         }
-        return layout.size() == Float.SIZE ? Float.intBitsToFloat((int) bits) : fromHalf((int) bits);
-    }
-
-    private static float fromHalf(int bits) {
-        int exponent = (bits >> 10) & 0x1f;
-        int fraction = bits & 0x3ff;
-        float magnitude = exponent == 0x1f
-                ? (fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN)
-                : Math.scalb((float) (exponent == 0 ? fraction : fraction | 0x400), Math.max(1, exponent) - 25);
-        return (bits & 0x8000) == 0 ? magnitude : -magnitude;
+        return layout.size() == Float.SIZE ? Float.intBitsToFloat((int) bits) : Float.float16ToFloat((short) bits);
     }
 }

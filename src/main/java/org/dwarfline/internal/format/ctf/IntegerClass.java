@@ -1,7 +1,6 @@
 package org.dwarfline.internal.format.ctf;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -48,7 +47,7 @@ public final class IntegerClass extends FieldClass {
         int size = layout.size();
         long value = size == BitLayout.VARIABLE ? decoder.bits.leb128(isSigned()) : decoder.bits.read(layout);
         if (roles != 0) {
-            decoder.note(roles, value, size == BitLayout.VARIABLE ? decoder.bits.lastLebSize() : size);
+            decoder.note(roles, value, size == BitLayout.VARIABLE ? decoder.bits.lastLebSize : size);
         }
         return isSigned() ? value << -size >> -size : value;
     }
@@ -77,18 +76,17 @@ public final class IntegerClass extends FieldClass {
 
     /** An enumeration's labels for a value, in CTF 1.8 as declared and in CTF 2 by name; or the flags that are set. */
     public List<String> labelsOf(long value) {
-        List<String> found = new ArrayList<>(1);
-        labels.forEach((label, ranges) -> {
-            boolean applies = kind == Kind.BITS
-                    ? IntStream.range(0, Long.SIZE)
-                            .anyMatch(bit -> ((value >>> bit) & 1) != 0 && ranges.contains(bit, false))
-                    : ranges.contains(value, isSigned());
-            if (applies) {
-                found.add(label);
-            }
-        });
+        return labels.entrySet().stream()
+                .filter(label -> applies(label.getValue(), value))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
 
-        return found;
+    private boolean applies(Ranges ranges, long value) {
+        return kind == Kind.BITS
+                ? IntStream.range(0, Long.SIZE)
+                        .anyMatch(bit -> ((value >>> bit) & 1) != 0 && ranges.contains(bit, false))
+                : ranges.contains(value, isSigned());
     }
 
     @Override

@@ -86,7 +86,7 @@ final class JsonFieldClasses {
 
     private static IntegerClass integer(JsonValue json, BitLayout layout, Kind kind) throws FormatException {
         Map<String, Ranges> labels = new TreeMap<>();
-        for (Map.Entry<String, JsonValue> label :
+        for (var label :
                 json.get(kind == Kind.BITS ? "flags" : "mappings").members().entrySet()) {
             labels.put(label.getKey(), ranges(label.getValue()));
         }
@@ -136,7 +136,7 @@ final class JsonFieldClasses {
             } else if (names.isEmpty()) {
                 levelsUp++;
             } else {
-                names.remove(names.size() - 1);
+                names.removeLast();
             }
         }
         if (names.isEmpty()) {

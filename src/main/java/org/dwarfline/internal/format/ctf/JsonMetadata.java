@@ -43,23 +43,23 @@ final class JsonMetadata {
             case "field-class-alias" -> classes.define(fragment.get("name").string(), fragment.get("field-class"));
             case "trace-class" -> readTrace(fragment);
             case "clock-class" -> {
+                long frequency = fragment.get("frequency").integer();
                 JsonValue offset = fragment.get("offset-from-origin");
-                clocks.put(
-                        fragment.get("id").string(),
-                        Clock.of(
-                                fragment.get("frequency").integer(),
-                                offset.get("seconds").integer(0),
-                                offset.get("cycles").integer(0)));
+                Clock clock = Clock.of(
+                        frequency,
+                        offset.get("seconds").integer(0),
+                        offset.get("cycles").integer(0));
+                clocks.put(fragment.get("id").string(), clock);
             }
             case "data-stream-class" -> readStream(fragment);
-            case "event-record-class" ->
+            case "event-record-class" -> {
+                EventClass event = new EventClass(
+                        fragment.get("name").optionalString(),
+                        classes.scope(fragment.get("specific-context-field-class")),
+                        classes.scope(fragment.get("payload-field-class")));
                 metadata.stream(fragment.get("data-stream-class-id").integer(0))
-                        .add(
-                                fragment.get("id").integer(0),
-                                new EventClass(
-                                        fragment.get("name").optionalString(),
-                                        classes.scope(fragment.get("specific-context-field-class")),
-                                        classes.scope(fragment.get("payload-field-class"))));
+                        .add(fragment.get("id").integer(0), event);
+            }
             default -> throw new FormatException("unknown kind of fragment '" + type + "'");
         }
     }
@@ -69,8 +69,7 @@ final class JsonMetadata {
             throw new FormatException("CTF version " + preamble.get("version").integer() + " is not supported");
         }
         // An extension may change what any byte means.
-        for (Map.Entry<String, JsonValue> space :
-                preamble.get("extensions").members().entrySet()) {
+        for (var space : preamble.get("extensions").members().entrySet()) {
             for (String name : space.getValue().members().keySet()) {
                 throw new FormatException("the extension " + space.getKey() + " " + name + " is not supported");
             }
@@ -84,8 +83,7 @@ final class JsonMetadata {
 
     private void readTrace(JsonValue trace) throws FormatException {
         metadata.packetHeader = classes.scope(trace.get("packet-header-field-class"));
-        for (Map.Entry<String, JsonValue> entry :
-                trace.get("environment").members().entrySet()) {
+        for (var entry : trace.get("environment").members().entrySet()) {
             JsonValue value = entry.getValue();
             metadata.environment.put(entry.getKey(), value.isString() ? value.string() : (Object) value.integer());
         }

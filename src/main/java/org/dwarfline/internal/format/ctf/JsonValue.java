@@ -1,6 +1,7 @@
 package org.dwarfline.internal.format.ctf;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,30 +43,29 @@ record JsonValue(String key, @Nullable Object content) {
     }
 
     private static JsonValue parse(JsonParser parser, String key) {
-        if (parser.currentToken() == JsonToken.START_OBJECT) {
-            Map<String, JsonValue> members = new LinkedHashMap<>();
-            for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-                parser.nextToken();
-                members.put(name, parse(parser, name));
+        Object content = switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                Map<String, JsonValue> members = new LinkedHashMap<>();
+                for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+                    parser.nextToken();
+                    members.put(name, parse(parser, name));
+                }
+                yield members;
             }
-            return new JsonValue(key, members);
-        }
-        if (parser.currentToken() == JsonToken.START_ARRAY) {
-            List<JsonValue> elements = new ArrayList<>();
-            while (parser.nextToken() != JsonToken.END_ARRAY) {
-                elements.add(parse(parser, key));
+            case START_ARRAY -> {
+                List<JsonValue> elements = new ArrayList<>();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    elements.add(parse(parser, key));
+                }
+                yield elements;
             }
-            return new JsonValue(key, elements);
-        }
-        if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT
-                && parser.getBigIntegerValue().bitLength() <= Long.SIZE) {
-            return new JsonValue(key, parser.getBigIntegerValue().longValue());
-        }
+            case VALUE_NUMBER_INT -> parser.getBigIntegerValue();
+            case VALUE_STRING -> parser.getString();
+            case VALUE_NULL -> null;
+            default -> parser.currentToken();
+        };
         return new JsonValue(
-                key,
-                parser.currentToken() == JsonToken.VALUE_NULL
-                        ? null
-                        : parser.currentToken() == JsonToken.VALUE_STRING ? parser.getString() : parser.currentToken());
+                key, content instanceof BigInteger n && n.bitLength() <= Long.SIZE ? n.longValue() : content);
     }
 
     boolean isAbsent() {

@@ -44,6 +44,11 @@ public final class Metadata {
         }
     }
 
+    /** What an id stands for where none is stated. */
+    static long onlyKey(Map<Long, ?> byId) {
+        return byId.size() == 1 ? byId.keySet().iterator().next() : 0;
+    }
+
     void add(long id, StreamClass stream) throws FormatException {
         if (streams.put(id, stream) != null) {
             throw new FormatException("two streams have the id " + id);

@@ -2,7 +2,6 @@ package org.dwarfline.internal.format.ctf;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.Map;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.FormatException;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,7 @@ final class PacketReader {
         if (decoder.stated(Role.MAGIC, MAGIC) != MAGIC) {
             throw new FormatException("no packet starts here: the magic number is wrong");
         }
-        StreamClass found = metadata.stream(decoder.stated(Role.STREAM_CLASS_ID, onlyKey(metadata.streams)));
+        StreamClass found = metadata.stream(decoder.stated(Role.STREAM_CLASS_ID, Metadata.onlyKey(metadata.streams)));
         packetContext = decoder.decode(Scope.PACKET_CONTEXT, found.packetContext());
         long rest = bits.fileEnd - recordStart;
         long total = decoder.stated(Role.TOTAL_LENGTH, decoder.stated(Role.CONTENT_LENGTH, rest));
@@ -68,11 +67,6 @@ final class PacketReader {
         usualSize = decoder.has(Role.MAGIC) ? nextPacket - recordStart : 0;
         stream = found;
         return true;
-    }
-
-    /** What an id stands for where none is stated. */
-    private static long onlyKey(Map<Long, ?> byId) {
-        return byId.size() == 1 ? byId.keySet().iterator().next() : 0;
     }
 
     /** Nanoseconds for cycles of the packet's clock. */
@@ -100,7 +94,7 @@ final class PacketReader {
         decoder.startRecord();
         decoder.decode(Scope.EVENT_HEADER, current.eventHeader());
         long time = time(decoder.clock);
-        long id = decoder.has(Role.EVENT_CLASS_ID) ? decoder.stated(Role.EVENT_CLASS_ID, 0) : onlyKey(current.events());
+        long id = decoder.stated(Role.EVENT_CLASS_ID, Metadata.onlyKey(current.events()));
         EventClass type = current.events().get(id);
         if (type == null) {
             throw new FormatException("the metadata has no event with the id " + Long.toUnsignedString(id));

@@ -25,7 +25,7 @@ record StreamFile(TraceFolder trace, Path path, long size, long streamClassId, l
         PacketReader reader = new PacketReader(alone, 0);
         try {
             reader.nextPacket();
-        } catch (IOException e) {
+        } catch (IOException _) {
             // It fails again when its turn comes, and is reported then.
             return alone;
         }

@@ -19,19 +19,11 @@ public final class StructClass extends FieldClass {
 
     StructClass(List<Member> members, long leastAlignment) throws FormatException {
         super(
-                alignmentOf(members, leastAlignment),
+                members.stream().mapToLong(member -> member.type().alignment).reduce(leastAlignment, Math::max),
                 members.stream().map(Member::type).toList());
         this.members = members.toArray(new Member[0]);
         isInternal = !members.isEmpty()
                 && members.stream().allMatch(member -> member.type().isInternal());
-    }
-
-    private static long alignmentOf(List<Member> members, long least) {
-        long alignment = least;
-        for (Member member : members) {
-            alignment = Math.max(alignment, member.type().alignment);
-        }
-        return alignment;
     }
 
     public int size() {

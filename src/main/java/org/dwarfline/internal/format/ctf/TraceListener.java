@@ -10,8 +10,8 @@ public interface TraceListener {
      * @param what "events" or "packets"
      * @param before the time by which they were lost, or {@link Event#NO_TIME}
      */
-    void lost(long count, String what, Path file, long before);
+    default void lost(long count, String what, Path file, long before) {}
 
     /** A part of the trace cannot be read, and the rest goes on. The message names the file and the offset. */
-    void damaged(String message);
+    default void damaged(String message) {}
 }

@@ -13,13 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The events of all traces below some folders, merged by time. It keeps no file open. For one thread at a time. */
 public final class TraceReader {
-    private static final TraceListener DEAF = new TraceListener() {
-        @Override
-        public void lost(long count, String what, Path file, long before) {}
-
-        @Override
-        public void damaged(String message) {}
-    };
+    private static final TraceListener DEAF = new TraceListener() {};
 
     /** A stream, and its next event. One whose time has not come holds no event, and so no buffer or metadata. */
     private record Head(long time, @Nullable Event event, DataStream stream) implements Comparable<Head> {
@@ -79,7 +73,7 @@ public final class TraceReader {
     private void advance(DataStream stream) {
         Event following = stream.next();
         if (following == null) {
-            unfinished.computeIfPresent(stream.identity, (trace, count) -> count == 1 ? null : count - 1);
+            unfinished.computeIfPresent(stream.identity, (_, count) -> count == 1 ? null : count - 1);
             first = waiting.poll();
             return;
         }

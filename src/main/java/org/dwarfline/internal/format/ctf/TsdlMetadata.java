@@ -2,11 +2,10 @@ package org.dwarfline.internal.format.ctf;
 
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Set;
 import org.dwarfline.internal.format.ctf.StructClass.Member;
 import org.dwarfline.internal.format.ctf.VariantClass.Option;
 import org.dwarfline.internal.io.FormatException;
@@ -14,16 +13,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the metadata of CTF 1.8, where a field's name gives it its role. */
 final class TsdlMetadata {
-    private static final Map<String, Role> IN_PACKET_HEADER = byName(Role.MAGIC, Role.STREAM_CLASS_ID, Role.STREAM_ID);
-    private static final Map<String, Role> IN_PACKET_CONTEXT = byName(
-            Role.TOTAL_LENGTH,
-            Role.CONTENT_LENGTH,
-            Role.TIMESTAMP,
-            Role.PACKET_END,
-            Role.DISCARDED_EVENTS,
-            Role.SEQUENCE_NUMBER);
+    private static final Map<String, Role> IN_PACKET_HEADER =
+            Map.of("magic", Role.MAGIC, "stream_id", Role.STREAM_CLASS_ID, "stream_instance_id", Role.STREAM_ID);
+    private static final Map<String, Role> IN_PACKET_CONTEXT = Map.of(
+            "packet_size", Role.TOTAL_LENGTH,
+            "content_size", Role.CONTENT_LENGTH,
+            "timestamp_begin", Role.TIMESTAMP,
+            "timestamp_end", Role.PACKET_END,
+            "events_discarded", Role.DISCARDED_EVENTS,
+            "packet_seq_num", Role.SEQUENCE_NUMBER);
     private static final Map<String, Role> IN_EVENT_HEADER =
             Map.of("id", Role.EVENT_CLASS_ID, "timestamp", Role.TIMESTAMP);
+
+    private static final Set<String> BLOCKS = Set.of("trace", "env", "clock", "stream", "event", "callsite");
 
     private final Metadata metadata;
     private final TsdlTypes types;
@@ -35,13 +37,6 @@ final class TsdlMetadata {
     private TsdlMetadata(Metadata metadata, TsdlTokens tokens) {
         this.metadata = metadata;
         types = new TsdlTypes(tokens, metadata.environment);
-        for (String kind : List.of("trace", "env", "clock", "stream", "event", "callsite")) {
-            blocks.put(kind, new ArrayList<>());
-        }
-    }
-
-    private static Map<String, Role> byName(Role... roles) {
-        return Arrays.stream(roles).collect(Collectors.toUnmodifiableMap(role -> role.fieldName, role -> role));
     }
 
     static void read(String text, Metadata metadata) throws FormatException {
@@ -58,18 +53,17 @@ final class TsdlMetadata {
     }
 
     private void parseEntry(TsdlTokens tokens) throws FormatException {
-        for (Map.Entry<String, List<TsdlBlock>> kind : blocks.entrySet()) {
-            if (tokens.take(kind.getKey())) {
-                TsdlBlock block = types.block();
-                tokens.expect(";");
-                kind.getValue().add(block);
-                if (kind.getKey().equals("env")) {
-                    metadata.environment.putAll(block.entries);
-                }
-                return;
-            }
+        if (!tokens.isAtOneOf(BLOCKS)) {
+            types.declaration();
+            return;
         }
-        types.declaration();
+        String kind = tokens.word();
+        TsdlBlock block = types.block();
+        tokens.expect(";");
+        blocks.computeIfAbsent(kind, _ -> new ArrayList<>()).add(block);
+        if (kind.equals("env")) {
+            metadata.environment.putAll(block.entries);
+        }
     }
 
     private List<TsdlBlock> blocks(String kind) {
@@ -78,11 +72,12 @@ final class TsdlMetadata {
 
     /** Blocks may come in any order, so they are joined only at the end. */
     private void assemble() throws FormatException {
-        ByteOrder order = blocks("trace").size() == 1 ? blocks("trace").get(0).byteOrder() : null;
+        ByteOrder order =
+                blocks("trace").size() == 1 ? blocks("trace").getFirst().byteOrder() : null;
         if (order == null) {
             throw new FormatException("this is not CTF metadata: it needs one trace block with a byte_order");
         }
-        TsdlBlock trace = blocks("trace").get(0);
+        TsdlBlock trace = blocks("trace").getFirst();
         metadata.order = order;
         metadata.identity = trace.has("uuid") ? trace.text("uuid", "").replace("-", "") : metadata.identity;
         metadata.packetHeader = withRoles(trace.struct("packet.header"), IN_PACKET_HEADER, false);
@@ -100,15 +95,11 @@ final class TsdlMetadata {
                     new StreamClass(
                             packetContext, eventHeader, stream.struct("event.context"), clock(), new HashMap<>()));
         }
-        long onlyStream = metadata.streams.keySet().iterator().next();
+        long onlyStream = Metadata.onlyKey(metadata.streams);
         for (TsdlBlock event : blocks("event")) {
-            metadata.stream(event.number("stream_id", metadata.streams.size() == 1 ? onlyStream : 0))
-                    .add(
-                            event.number("id", 0),
-                            new EventClass(
-                                    event.has("name") ? event.text("name", "") : null,
-                                    event.struct("context"),
-                                    event.struct("fields")));
+            String name = event.has("name") ? event.text("name", "") : null;
+            metadata.stream(event.number("stream_id", onlyStream))
+                    .add(event.number("id", 0), new EventClass(name, event.struct("context"), event.struct("fields")));
         }
     }
 
@@ -134,13 +125,8 @@ final class TsdlMetadata {
         for (int i = 0; i < struct.size(); i++) {
             Member member = struct.member(i);
             boolean isChanged = isDeep || member.type() instanceof IntegerClass;
-            members.add(
-                    isChanged
-                            ? new Member(
-                                    member.name(),
-                                    member.key(),
-                                    withRole(member.name().toString(), member.type(), roles))
-                            : member);
+            FieldClass type = isChanged ? withRole(member.name().toString(), member.type(), roles) : member.type();
+            members.add(new Member(member.name(), member.key(), type));
         }
         return new StructClass(members, struct.alignment);
     }

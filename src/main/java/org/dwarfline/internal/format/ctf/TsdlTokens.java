@@ -1,5 +1,7 @@
 package org.dwarfline.internal.format.ctf;
 
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.dwarfline.internal.io.FormatException;
 
 /** The tokens of CTF 1.8's metadata language, which are C's. */
@@ -28,6 +30,10 @@ final class TsdlTokens {
 
     boolean isAtEnd() {
         return kind == Kind.END;
+    }
+
+    boolean isAtOneOf(Set<String> words) {
+        return isAtWord() && words.contains(token);
     }
 
     boolean isAtWord() {
@@ -76,24 +82,20 @@ final class TsdlTokens {
 
     long number() throws FormatException {
         boolean isNegative = !take("+") && take("-");
-        int end = token.length();
-        while (end > 0 && "uUlL".indexOf(token.charAt(end - 1)) >= 0) {
-            end--;
-        }
-        boolean isHex = token.startsWith("0x") || token.startsWith("0X");
+        String digits = StringUtils.stripEnd(token, "uUlL");
+        int radix = digits.startsWith("0x") || digits.startsWith("0X") ? 16 : digits.startsWith("0") ? 8 : 10;
         try {
-            long value = Long.parseUnsignedLong(
-                    token.substring(isHex ? 2 : 0, end), isHex ? 16 : token.startsWith("0") ? 8 : 10);
+            long value = Long.parseUnsignedLong(digits.substring(radix == 16 ? 2 : 0), radix);
             advance();
             return isNegative ? -value : value;
-        } catch (NumberFormatException e) {
+        } catch (NumberFormatException _) {
             throw unexpected("a number of at most 64 bits");
         }
     }
 
     FormatException unexpected(String wanted) {
-        return new FormatException("expected " + wanted + ", not "
-                + (isAtEnd() ? "the end" : "'" + token.substring(0, Math.min(token.length(), 40)) + "'"));
+        return new FormatException(
+                "expected " + wanted + ", not " + (isAtEnd() ? "the end" : "'" + StringUtils.left(token, 40) + "'"));
     }
 
     /** That of the next token. */

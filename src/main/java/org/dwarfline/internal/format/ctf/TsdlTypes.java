@@ -42,7 +42,7 @@ final class TsdlTypes {
     TsdlBlock block() throws FormatException {
         TsdlBlock block = new TsdlBlock();
         for (open(); !closes(); ) {
-            if (isAtKeyword() || tokens.isAt("typedef") || tokens.isAt("typealias")) {
+            if (tokens.isAtOneOf(KEYWORDS) || tokens.isAt("typedef") || tokens.isAt("typealias")) {
                 declaration();
                 continue;
             }
@@ -93,10 +93,10 @@ final class TsdlTypes {
         List<Member> members = new ArrayList<>();
         FieldClass type;
         tokens.take("const");
-        if (isAtKeyword()) {
+        if (tokens.isAtOneOf(KEYWORDS)) {
             type = type();
             // Several types may be declared with no semicolons between them.
-            while (isAtKeyword()) {
+            while (tokens.isAtOneOf(KEYWORDS)) {
                 type = type();
             }
             if (tokens.isAtWord()) {
@@ -104,7 +104,7 @@ final class TsdlTypes {
             }
         } else {
             List<String> words = words();
-            String name = words.remove(words.size() - 1);
+            String name = words.removeLast();
             // A lone type name gives a member of that name.
             type = named(words.isEmpty() ? name : String.join(" ", words));
             members.add(member(name, type));
@@ -126,12 +126,8 @@ final class TsdlTypes {
             words.add(tokens.take("*") ? "*" : tokens.word());
         }
         // Callers need one word at least, if only to say that it names no type.
-        for (int i = words.size() - 1; i >= 0 && words.size() > 1; i--) {
-            if (words.get(i).equals("const")) {
-                words.remove(i);
-            }
-        }
-        return words;
+        words.removeIf("const"::equals);
+        return words.isEmpty() ? new ArrayList<>(List.of("const")) : words;
     }
 
     private FieldClass arrays(FieldClass element) throws FormatException {
@@ -154,17 +150,8 @@ final class TsdlTypes {
         return type;
     }
 
-    private boolean isAtKeyword() {
-        for (String keyword : KEYWORDS) {
-            if (tokens.isAt(keyword)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     private FieldClass type() throws FormatException {
-        if (!isAtKeyword()) {
+        if (!tokens.isAtOneOf(KEYWORDS)) {
             return named(String.join(" ", words()));
         }
         if (++nesting > FieldClass.MAX_DEPTH) {
@@ -172,7 +159,10 @@ final class TsdlTypes {
         }
         FieldClass type = switch (tokens.word()) {
             case "integer" -> integer(block());
-            case "floating_point" -> floatingPoint(block());
+            case "floating_point" -> {
+                TsdlBlock block = block();
+                yield new FloatClass(layout(block, block.number("exp_dig", 0) + block.number("mant_dig", 0)));
+            }
             case "struct" -> struct();
             case "variant" -> variant();
             case "enum" -> enumeration();
@@ -233,10 +223,6 @@ final class TsdlTypes {
             characters.add(type);
         }
         return type;
-    }
-
-    private static FloatClass floatingPoint(TsdlBlock block) throws FormatException {
-        return new FloatClass(layout(block, block.number("exp_dig", 0) + block.number("mant_dig", 0)));
     }
 
     private static BitLayout layout(TsdlBlock block, long size) throws FormatException {
@@ -307,7 +293,7 @@ final class TsdlTypes {
             String label = tokens.value().toString();
             long lowest = tokens.take("=") ? tokens.number() : next;
             long highest = tokens.take("...") ? tokens.number() : lowest;
-            labels.computeIfAbsent(label, first -> new Ranges()).add(lowest, highest);
+            labels.computeIfAbsent(label, _ -> new Ranges()).add(lowest, highest);
             next = highest + 1;
             if (!tokens.isAt("}")) {
                 tokens.expect(",");

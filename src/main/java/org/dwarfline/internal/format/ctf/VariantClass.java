@@ -7,14 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One of several fields, or for an optional field perhaps none, as an earlier field selects. A value is a {@link Choice}. */
 public final class VariantClass extends FieldClass {
-    /** The field that was selected. Both parts are null for an optional field that is absent. */
-    public record Choice(
-            @Nullable FieldClass type, @Nullable Object value) {}
+    /** The field that was selected. Its type is null for an optional field that is absent. */
+    public record Choice(@Nullable FieldClass type, Object value) {}
 
     /** With no ranges, it is selected by the selector's label of its name. */
     record Option(String name, @Nullable Ranges ranges, FieldClass type) {}
 
-    private static final Choice ABSENT = new Choice(null, null);
+    private static final Choice ABSENT = new Choice(null, List.of());
 
     final List<Option> options;
     /** Null until the variant is used, for one that CTF 1.8 declares without a tag. */

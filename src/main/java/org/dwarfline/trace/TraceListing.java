@@ -1,7 +1,8 @@
-package org.dwarfline.cli;
+package org.dwarfline.trace;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,17 +10,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.dwarfline.internal.concurrent.OrderedPipeline;
 import org.dwarfline.internal.format.ctf.Event;
 import org.dwarfline.internal.format.ctf.TraceReader;
 import org.dwarfline.internal.io.Output;
-import org.dwarfline.trace.Enricher;
-import org.dwarfline.trace.EventInfo;
-import org.dwarfline.trace.TraceEvent;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and enriches events in order, on one thread at a time, while other threads format earlier ones. */
-final class TraceListing {
+/** Lists the events of CTF traces in order of time, with their debug information. It can be written once. */
+public final class TraceListing {
+    /** The lines of babeltrace2, or a JSON object for each event. */
+    public enum Format {
+        TEXT,
+        JSONL
+    }
+
     /** Small enough to stay in a processor's cache, and to die young. */
     private static final long BATCH_WEIGHT = 1 << 17;
 
@@ -28,7 +33,8 @@ final class TraceListing {
     /** Answers wait for so many events after one that tells of modules, in case the next ones tell more. */
     private static final int LOOK_AHEAD = 1024;
 
-    private static final class Row {
+    /** {@code previousTime} is that of the last event listed before it that has one. */
+    static final class Row {
         final Event event;
         final long previousTime;
 
@@ -54,22 +60,27 @@ final class TraceListing {
     private boolean hasEnriched;
     private boolean isPastEnd;
 
-    TraceListing(TraceReader reader, Enricher.Builder settings, TimeWindow window, TraceNotes notes) {
-        this.reader = reader;
+    /** Reads the traces in or below the folders. {@code warnings} hears of losses, damage and events with no line. */
+    public TraceListing(List<Path> folders, Enricher.Builder settings, TimeWindow window, Consumer<String> warnings)
+            throws IOException {
         this.settings = settings;
         this.window = window;
-        this.notes = notes;
+        notes = new TraceNotes(warnings);
+        reader = new TraceReader(folders, notes);
     }
 
-    boolean hasEnriched() {
+    /** Whether any event had an address to describe. */
+    public boolean hasEnriched() {
         return hasEnriched;
     }
 
-    void write(EventWriter.Factory format, OutputStream out) throws IOException {
+    /** Returns whether all could be read. One thread at a time reads and enriches, while the others format. */
+    public boolean write(Format format, OutputStream out) throws IOException {
+        settings.ipOnly(format == Format.TEXT);
         OrderedPipeline.run(() -> new OrderedPipeline.Runner() {
             private final List<Row> rows = new ArrayList<>();
             private final Output text = new Output();
-            private final EventWriter writer = format.to(text);
+            private final Consumer<Row> writer = format == Format.TEXT ? new TraceText(text) : new TraceJson(text);
 
             @Override
             public boolean read() {
@@ -78,9 +89,7 @@ final class TraceListing {
 
             @Override
             public void work() {
-                for (Row row : rows) {
-                    writer.write(row.event, row.info, row.previousTime);
-                }
+                rows.forEach(writer);
                 rows.clear();
             }
 
@@ -89,6 +98,7 @@ final class TraceListing {
                 text.drainTo(out);
             }
         });
+        return notes.finish();
     }
 
     /** Returns false if there were no more events. The rows stay empty before the window. */
@@ -129,11 +139,8 @@ final class TraceListing {
 
     /** Returns whether the event tells of modules. */
     private boolean enrich(Event event, @Nullable Row row, boolean isPutOff) {
-        TraceFeed feed = feeds.get(event.trace().identity());
-        if (feed == null) {
-            feed = new TraceFeed(event.trace(), settings.build());
-            feeds.put(event.trace().identity(), feed);
-        }
+        TraceFeed feed =
+                feeds.computeIfAbsent(event.trace().identity(), _ -> new TraceFeed(event.trace(), settings.build()));
         Enricher enricher = feed.enricher;
         TraceEvent converted = feed.convert(event);
         if (converted == null) {

@@ -1,22 +1,23 @@
-package org.dwarfline.cli;
+package org.dwarfline.trace;
+
+import static org.dwarfline.trace.TimeWindow.GIGA;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.dwarfline.internal.format.ctf.Event;
+import org.dwarfline.internal.format.ctf.FieldText;
 import org.dwarfline.internal.format.ctf.Fields;
 import org.dwarfline.internal.format.ctf.Metadata;
 import org.dwarfline.internal.io.Output;
 import org.dwarfline.model.Text;
-import org.dwarfline.trace.DebugInfo;
-import org.dwarfline.trace.EventInfo;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of babeltrace2's default format. */
-final class TraceText implements EventWriter {
-    private static final long GIGA = TimeWindow.GIGA;
+final class TraceText implements Consumer<TraceListing.Row> {
 
     private final Output out;
     private final FieldText fields;
@@ -34,10 +35,11 @@ final class TraceText implements EventWriter {
     }
 
     @Override
-    public void write(Event event, @Nullable EventInfo info, long previousTime) {
+    public void accept(TraceListing.Row row) {
+        Event event = row.event;
         if (event.time() != Event.NO_TIME) {
             writeTime(event.time());
-            writeDelta(event.time(), previousTime);
+            writeDelta(event.time(), row.previousTime);
         }
         if (!event.trace().equals(trace)) {
             trace = event.trace();
@@ -47,7 +49,7 @@ final class TraceText implements EventWriter {
         out.text(names.computeIfAbsent(
                 Objects.requireNonNullElse(event.type().name(), "<unknown>"), name -> Text.of(name + ": ")));
         boolean isFirst = writeScope(event.packetContext(), null, true);
-        isFirst = writeScope(event.commonContext(), info == null ? null : info.ip(), isFirst);
+        isFirst = writeScope(event.commonContext(), row.info == null ? null : row.info.ip(), isFirst);
         isFirst = writeScope(event.specificContext(), null, isFirst);
         writeScope(event.payload(), null, isFirst);
         out.write('\n');

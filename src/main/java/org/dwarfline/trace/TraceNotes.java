@@ -1,4 +1,4 @@
-package org.dwarfline.cli;
+package org.dwarfline.trace;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -6,26 +6,26 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.dwarfline.internal.format.ctf.Event;
 import org.dwarfline.internal.format.ctf.TraceListener;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Shortfall;
-import org.dwarfline.trace.DebugInfo;
 
 /** Says what a trace lacks: losses as they are met, and all else after the last event. For one thread at a time. */
 final class TraceNotes implements TraceListener {
     private static final String MODULE_EVENTS = "lttng enable-event -u 'lttng_ust_statedump:*,lttng_ust_lib:*'";
     private static final int MAX_DAMAGE_LINES = 100;
 
-    private final Console console;
+    private final Consumer<String> warnings;
     private final List<String> damage = new ArrayList<>();
     private final Shortfall.Tally shortfalls = new Shortfall.Tally();
     private final Set<String> missingContexts = new TreeSet<>();
     private long damageCount;
     private boolean lacksStateDump;
 
-    TraceNotes(Console console) {
-        this.console = console;
+    TraceNotes(Consumer<String> warnings) {
+        this.warnings = warnings;
     }
 
     @Override
@@ -33,7 +33,7 @@ final class TraceNotes implements TraceListener {
         String when = before == Event.NO_TIME
                 ? ""
                 : " before " + TimeWindow.local(before).toLocalTime();
-        console.report(file + ": the tracer discarded " + count + " " + what + when);
+        warnings.accept(file + ": the tracer discarded " + count + " " + what + when);
     }
 
     @Override
@@ -68,16 +68,16 @@ final class TraceNotes implements TraceListener {
             commands.add(MODULE_EVENTS);
         }
         if (!commands.isEmpty()) {
-            console.report("for debug information, record with: " + String.join("; ", commands));
+            warnings.accept("for debug information, record with: " + String.join("; ", commands));
         }
         for (Shortfall shortfall : shortfalls.all()) {
             if (!lacksStateDump || shortfall.miss().reason() != Miss.Reason.NOT_MAPPED) {
-                console.report(shortfall.describe("event"));
+                warnings.accept(shortfall.describe("event"));
             }
         }
-        damage.forEach(console::report);
+        damage.forEach(warnings);
         if (damageCount > damage.size()) {
-            console.report("and " + (damageCount - damage.size()) + " more parts are damaged");
+            warnings.accept("and " + (damageCount - damage.size()) + " more parts are damaged");
         }
         return damageCount == 0;
     }

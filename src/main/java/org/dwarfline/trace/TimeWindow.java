@@ -1,4 +1,4 @@
-package org.dwarfline.cli;
+package org.dwarfline.trace;
 
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -11,8 +11,8 @@ import java.util.function.LongUnaryOperator;
 import org.dwarfline.internal.format.ctf.Event;
 import org.jspecify.annotations.Nullable;
 
-/** The times of {@code --begin} and {@code --end}, which are both included. */
-final class TimeWindow {
+/** The times that a listing is between, which are both included. */
+public final class TimeWindow {
     static final long GIGA = 1_000_000_000;
 
     /** Loaded on first use. */
@@ -34,14 +34,19 @@ final class TimeWindow {
     private long begin;
     private long end;
 
-    TimeWindow(@Nullable String begin, @Nullable String end) throws UsageException {
-        beginGiven = begin == null ? first -> Long.MIN_VALUE : parse(begin);
-        endGiven = end == null ? first -> Long.MAX_VALUE : parse(end);
+    /**
+     * Each is {@code [YYYY-MM-DD ]HH:MM[:SS[.NS]]} in local time, {@code SECONDS[.NS]}, or null for no limit.
+     *
+     * @throws IllegalArgumentException if one is no time, or they are in the wrong order
+     */
+    public TimeWindow(@Nullable String begin, @Nullable String end) {
+        beginGiven = begin == null ? _ -> Long.MIN_VALUE : parse(begin);
+        endGiven = end == null ? _ -> Long.MAX_VALUE : parse(end);
         if (begin != null
                 && end != null
                 && isTimeOfDay(begin) == isTimeOfDay(end)
                 && beginGiven.applyAsLong(0) > endGiven.applyAsLong(0)) {
-            throw new UsageException("--begin is after --end");
+            throw new IllegalArgumentException("the beginning is after the end");
         }
     }
 
@@ -49,7 +54,7 @@ final class TimeWindow {
         return text.contains(":") && !text.contains("-");
     }
 
-    private static LongUnaryOperator parse(String given) throws UsageException {
+    private static LongUnaryOperator parse(String given) {
         // The brackets are those around a listing's times.
         String text = given.replaceAll("[\\[\\]]", "").strip();
         try {
@@ -60,17 +65,16 @@ final class TimeWindow {
             long nanos = text.matches("-?\\d{1,19}(\\.\\d{1,9})?")
                     ? new BigDecimal(text).movePointRight(9).longValueExact()
                     : nanos(LocalDateTime.parse(text.contains(":") ? text.replace(' ', 'T') : text + "T00:00"));
-            return first -> nanos;
+            return _ -> nanos;
         } catch (DateTimeException | ArithmeticException e) {
-            throw new UsageException(
+            throw new IllegalArgumentException(
                     "'" + given + "' is not a time; give [YYYY-MM-DD ]HH:MM[:SS[.NS]] or SECONDS[.NS]");
         }
     }
 
     private static long nanos(LocalDateTime time) {
         long seconds = time.atZone(Zone.LOCAL).toEpochSecond();
-        return Math.max(Long.MIN_VALUE / GIGA + 1, Math.min(Long.MAX_VALUE / GIGA - 1, seconds)) * GIGA
-                + time.toLocalTime().toNanoOfDay() % GIGA;
+        return Math.clamp(seconds, Long.MIN_VALUE / GIGA + 1, Long.MAX_VALUE / GIGA - 1) * GIGA + time.getNano();
     }
 
     static LocalDateTime local(long nanos) {

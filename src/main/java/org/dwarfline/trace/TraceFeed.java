@@ -1,4 +1,4 @@
-package org.dwarfline.cli;
+package org.dwarfline.trace;
 
 import java.util.HashSet;
 import java.util.Objects;
@@ -8,8 +8,6 @@ import org.dwarfline.internal.format.ctf.Fields;
 import org.dwarfline.internal.format.ctf.IntegerClass;
 import org.dwarfline.internal.format.ctf.Metadata;
 import org.dwarfline.internal.format.ctf.StructClass;
-import org.dwarfline.trace.Enricher;
-import org.dwarfline.trace.TraceEvent;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the events of one trace, with all its chunks, to an enricher. For one thread at a time. */
@@ -57,12 +55,9 @@ final class TraceFeed {
             return null;
         }
         Fields payload = event.payload();
+        long key = number ^ (namespaceOf(name, valueAt(context, namespace)) << 32);
         return new TraceEvent(
-                name,
-                event.time(),
-                number ^ (namespaceOf(name, valueAt(context, namespace)) << 32),
-                valueAt(context, ip),
-                field -> payload == null ? null : payload.get(field));
+                name, event.time(), key, valueAt(context, ip), payload == null ? _ -> null : payload::get);
     }
 
     /** Whether the event that was converted last has an address to describe. */

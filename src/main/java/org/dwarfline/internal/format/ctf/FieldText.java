@@ -1,4 +1,6 @@
-package org.dwarfline.cli;
+package org.dwarfline.internal.format.ctf;
+
+import static org.apache.commons.lang3.StringUtils.leftPad;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -6,17 +8,12 @@ import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
-import org.dwarfline.internal.format.ctf.ArrayClass;
-import org.dwarfline.internal.format.ctf.BytesClass;
-import org.dwarfline.internal.format.ctf.FieldClass;
-import org.dwarfline.internal.format.ctf.IntegerClass;
-import org.dwarfline.internal.format.ctf.StructClass;
-import org.dwarfline.internal.format.ctf.VariantClass;
+import java.util.Locale;
 import org.dwarfline.internal.io.Output;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values as babeltrace2 shows them. */
-final class FieldText {
+public final class FieldText {
     private static final MathContext SIX_DIGITS = new MathContext(6, RoundingMode.HALF_EVEN);
     /** By byte; null for one that stands for itself. */
     private static final @Nullable String[] ESCAPES = new String[256];
@@ -33,12 +30,12 @@ final class FieldText {
 
     private final Output out;
 
-    FieldText(Output out) {
+    public FieldText(Output out) {
         this.out = out;
     }
 
     /** What goes between a structure's braces, without the member at {@code skipped}, if there is one. */
-    void members(StructClass type, Object[] values, int skipped) {
+    public void members(StructClass type, Object[] values, int skipped) {
         boolean isFirst = true;
         for (int i = 0; i < values.length; i++) {
             StructClass.Member member = type.member(i);
@@ -53,24 +50,18 @@ final class FieldText {
     }
 
     private void write(FieldClass type, Object value) {
-        if (type instanceof IntegerClass integer) {
-            writeInteger(integer, (Long) value);
-        } else if (type instanceof BytesClass bytes) {
-            if (bytes.isString()) {
-                quoted((byte[]) value);
-            } else {
-                out.ascii("{ " + HexFormat.of().withSuffix(" ").formatHex((byte[]) value) + "}");
+        switch (type) {
+            case IntegerClass integer -> writeInteger(integer, (Long) value);
+            case FloatClass _ -> out.ascii(likePrintf(((Number) value).doubleValue()));
+            case BytesClass bytes when bytes.isString() -> quoted((byte[]) value);
+            case BytesClass _ -> out.ascii("{ " + HexFormat.of().withSuffix(" ").formatHex((byte[]) value) + "}");
+            case ArrayClass array -> writeArray(array.element(), (Object[]) value);
+            case VariantClass _ -> writeChoice((VariantClass.Choice) value);
+            case StructClass struct -> {
+                out.write('{');
+                members(struct, (Object[]) value, -1);
+                out.ascii(" }");
             }
-        } else if (type instanceof StructClass struct) {
-            out.write('{');
-            members(struct, (Object[]) value, -1);
-            out.ascii(" }");
-        } else if (type instanceof ArrayClass array) {
-            writeArray(array.element(), (Object[]) value);
-        } else if (value instanceof VariantClass.Choice choice) {
-            writeChoice(choice.type(), choice.value());
-        } else {
-            out.ascii(likePrintf(((Number) value).doubleValue()));
         }
     }
 
@@ -85,13 +76,13 @@ final class FieldText {
         out.ascii(" ]");
     }
 
-    private void writeChoice(@Nullable FieldClass type, @Nullable Object value) {
-        if (type == null || value == null) {
+    private void writeChoice(VariantClass.Choice choice) {
+        if (choice.type() == null) {
             out.ascii("<none>");
             return;
         }
         out.ascii("{ ");
-        write(type, value);
+        write(choice.type(), choice.value());
         out.ascii(" }");
     }
 
@@ -126,10 +117,8 @@ final class FieldText {
         switch (type.base()) {
             case 16 -> out.upperHex(inWholeDigits(value, type.size(), 4));
             case 8 -> out.ascii("0" + Long.toOctalString(inWholeDigits(value, type.size(), 3)));
-            case 2 -> {
-                String digits = Long.toBinaryString(inWholeDigits(value, type.size(), 1));
-                out.ascii("0b" + "0".repeat(type.size() - digits.length()) + digits);
-            }
+            case 2 ->
+                out.ascii("0b" + leftPad(Long.toBinaryString(inWholeDigits(value, type.size(), 1)), type.size(), '0'));
             default -> {
                 if (type.isSigned()) {
                     out.signedDecimal(value);
@@ -147,7 +136,7 @@ final class FieldText {
     }
 
     /** C's "%g". Java's keeps trailing zeros, and rounds the shortest decimal and not the exact value. */
-    static String likePrintf(double value) {
+    private static String likePrintf(double value) {
         String sign = Double.doubleToRawLongBits(value) < 0 ? "-" : "";
         if (!Double.isFinite(value) || value == 0) {
             return sign + (value == 0 ? "0" : Double.isNaN(value) ? "nan" : "inf");
@@ -157,13 +146,10 @@ final class FieldText {
         if (exponent >= -4 && exponent < SIX_DIGITS.getPrecision()) {
             return rounded.toPlainString();
         }
-        return rounded.scaleByPowerOfTen(-exponent).toPlainString()
-                + (exponent < 0 ? "e-" : "e+")
-                + (Math.abs(exponent) < 10 ? "0" : "")
-                + Math.abs(exponent);
+        return rounded.scaleByPowerOfTen(-exponent).toPlainString() + String.format(Locale.ROOT, "e%+03d", exponent);
     }
 
-    void quoted(String text) {
+    public void quoted(String text) {
         quoted(text.getBytes(StandardCharsets.UTF_8));
     }
 

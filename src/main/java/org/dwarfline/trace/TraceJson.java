@@ -1,22 +1,23 @@
-package org.dwarfline.cli;
+package org.dwarfline.trace;
 
 import java.util.HexFormat;
+import java.util.function.Consumer;
 import org.dwarfline.internal.format.ctf.ArrayClass;
 import org.dwarfline.internal.format.ctf.BytesClass;
 import org.dwarfline.internal.format.ctf.Event;
 import org.dwarfline.internal.format.ctf.FieldClass;
 import org.dwarfline.internal.format.ctf.Fields;
+import org.dwarfline.internal.format.ctf.FloatClass;
 import org.dwarfline.internal.format.ctf.IntegerClass;
 import org.dwarfline.internal.format.ctf.StructClass;
 import org.dwarfline.internal.format.ctf.VariantClass;
+import org.dwarfline.internal.format.ctf.VariantClass.Choice;
 import org.dwarfline.internal.io.Output;
 import org.dwarfline.internal.json.JsonOutput;
-import org.dwarfline.trace.DebugInfo;
-import org.dwarfline.trace.EventInfo;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON object for each event. */
-final class TraceJson implements EventWriter {
+final class TraceJson implements Consumer<TraceListing.Row> {
     private final JsonOutput json;
 
     TraceJson(Output out) {
@@ -24,7 +25,9 @@ final class TraceJson implements EventWriter {
     }
 
     @Override
-    public void write(Event event, @Nullable EventInfo info, long previousTime) {
+    public void accept(TraceListing.Row row) {
+        Event event = row.event;
+        EventInfo info = row.info;
         json.open('{');
         if (event.time() != Event.NO_TIME) {
             json.key("timestamp").signed(event.time());
@@ -90,31 +93,27 @@ final class TraceJson implements EventWriter {
         }
     }
 
-    private void writeValue(@Nullable FieldClass type, @Nullable Object value) {
-        if (type instanceof IntegerClass integer && value instanceof Long number) {
-            writeInteger(integer, number);
-        } else if (type instanceof BytesClass kind && value instanceof byte[] bytes) {
-            if (kind.isString()) {
-                json.string(bytes);
-            } else {
-                json.string(HexFormat.of().formatHex(bytes));
+    private void writeValue(@Nullable FieldClass type, Object value) {
+        switch (type) {
+            case IntegerClass integer -> writeInteger(integer, (Long) value);
+            case FloatClass _ ->
+                json.literal(Double.isFinite(((Number) value).doubleValue()) ? value.toString() : "\"" + value + "\"");
+            case BytesClass bytes when bytes.isString() -> json.string((byte[]) value);
+            case BytesClass _ -> json.string(HexFormat.of().formatHex((byte[]) value));
+            case StructClass struct -> {
+                json.open('{');
+                writeMembers(struct, (Object[]) value);
+                json.close('}');
             }
-        } else if (type instanceof StructClass struct && value instanceof Object[] members) {
-            json.open('{');
-            writeMembers(struct, members);
-            json.close('}');
-        } else if (type instanceof ArrayClass array && value instanceof Object[] elements) {
-            json.open('[');
-            for (Object element : elements) {
-                writeValue(array.element(), element);
+            case ArrayClass array -> {
+                json.open('[');
+                for (Object element : (Object[]) value) {
+                    writeValue(array.element(), element);
+                }
+                json.close(']');
             }
-            json.close(']');
-        } else if (value instanceof VariantClass.Choice choice) {
-            writeValue(choice.type(), choice.value());
-        } else if (value instanceof Number real) {
-            json.literal(Double.isFinite(real.doubleValue()) ? real.toString() : "\"" + real + "\"");
-        } else {
-            json.literal("null");
+            case VariantClass _ -> writeValue(((Choice) value).type(), ((Choice) value).value());
+            case null -> json.literal("null");
         }
     }
 
@@ -126,9 +125,7 @@ final class TraceJson implements EventWriter {
             json.key("value");
             writeNumber(type, value);
             json.key("labels").open('[');
-            for (String label : type.labelsOf(value)) {
-                json.string(label);
-            }
+            type.labelsOf(value).forEach(json::string);
             json.close(']');
             json.close('}');
         } else {
