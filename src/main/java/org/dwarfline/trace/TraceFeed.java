@@ -93,10 +93,8 @@ final class TraceFeed {
 
     void reportTo(TraceNotes notes) {
         if (domain.equals("ust")) {
-            missingContexts.forEach(notes::lacksContext);
-            if (!hasStateDump) {
-                notes.lacksStateDump();
-            }
+            notes.missingContexts.addAll(missingContexts);
+            notes.lacksStateDump |= !hasStateDump;
         }
     }
 }

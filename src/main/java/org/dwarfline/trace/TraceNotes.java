@@ -20,9 +20,11 @@ final class TraceNotes implements TraceListener {
     private final Consumer<String> warnings;
     private final List<String> damage = new ArrayList<>();
     private final Shortfall.Tally shortfalls = new Shortfall.Tally();
-    private final Set<String> missingContexts = new TreeSet<>();
     private long damageCount;
-    private boolean lacksStateDump;
+
+    // What the traces were recorded without.
+    final Set<String> missingContexts = new TreeSet<>();
+    boolean lacksStateDump;
 
     TraceNotes(Consumer<String> warnings) {
         this.warnings = warnings;
@@ -41,14 +43,6 @@ final class TraceNotes implements TraceListener {
         if (damageCount++ < MAX_DAMAGE_LINES) {
             damage.add(message);
         }
-    }
-
-    void lacksContext(String name) {
-        missingContexts.add(name);
-    }
-
-    void lacksStateDump() {
-        lacksStateDump = true;
     }
 
     void count(DebugInfo info) {

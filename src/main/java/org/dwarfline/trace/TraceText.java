@@ -2,6 +2,7 @@ package org.dwarfline.trace;
 
 import static org.dwarfline.trace.TimeWindow.GIGA;
 
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,9 +64,8 @@ final class TraceText implements Consumer<TraceListing.Row> {
         }
         if (time / GIGA != second) {
             second = time / GIGA;
-            String withSeconds =
-                    TimeWindow.local(second * GIGA + 1).toLocalTime().toString();
-            clockText = Text.of("[" + withSeconds.substring(0, "HH:MM:SS.".length()));
+            LocalTime withSeconds = TimeWindow.local(second * GIGA + 1).toLocalTime();
+            clockText = Text.of("[" + withSeconds.toString().substring(0, "HH:MM:SS.".length()));
         }
         out.text(clockText);
         out.padded((int) (time - second * GIGA), 9);

@@ -31,7 +31,6 @@ final class DataStream {
 
     // What the latest packet stated.
     private boolean hasHadPacket;
-
     private long packetBegin;
     private long sequenceNumber;
     private long discarded;
@@ -111,7 +110,6 @@ final class DataStream {
                     count - discarded, "events", file, packet.time(header.widened(Role.PACKET_END, header.clock)));
         }
         hasHadPacket = true;
-
         packetBegin = header.stated(Role.TIMESTAMP, 0);
         sequenceNumber = Math.max(sequenceNumber, number);
         discarded = Math.max(discarded, count);

@@ -36,7 +36,7 @@ final class Decoder {
     Fields decode(Scope scope, @Nullable StructClass type) throws IOException {
         fields.begin(scope);
         Fields decoded = type == null ? null : new Fields(type, type.decode(this));
-        fields.finish(decoded);
+        fields.finished[scope.index] = decoded;
         return decoded;
     }
 
@@ -74,7 +74,7 @@ final class Decoder {
     }
 
     /** The first value from {@code earlier} on that has these low bits. */
-    static long widen(long earlier, long lowBits, int size) {
+    private static long widen(long earlier, long lowBits, int size) {
         return earlier + ((lowBits - earlier) << -size >>> -size);
     }
 

@@ -1,7 +1,6 @@
 package org.dwarfline.internal.format.ctf;
 
 import java.util.List;
-import java.util.Objects;
 import org.dwarfline.internal.io.FormatException;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class EarlierFields {
     private static final Scope[] SCOPES = Scope.values();
 
-    private final @Nullable Fields[] finished = new Fields[SCOPES.length];
+    final @Nullable Fields[] finished = new Fields[SCOPES.length];
     private Scope scope = Scope.PACKET_HEADER;
 
     // The structures that are open, outermost first. A member that is not decoded yet is null.
@@ -17,16 +16,15 @@ final class EarlierFields {
     private final Object[][] values = new Object[FieldClass.MAX_DEPTH][];
     private int depth;
 
-    private @Nullable IntegerClass foundClass;
+    /** The class of the integer that was found last. */
+    @Nullable
+    IntegerClass foundClass;
+
     private long foundValue;
 
     void begin(Scope next) {
         scope = next;
         depth = 0;
-    }
-
-    void finish(@Nullable Fields fields) {
-        finished[scope.index] = fields;
     }
 
     void enter(StructClass type, Object[] members) {
@@ -43,11 +41,6 @@ final class EarlierFields {
             throw new FormatException("the metadata refers to " + path + ", which is no earlier integer field");
         }
         return foundValue;
-    }
-
-    /** The class of the integer that was found last. */
-    IntegerClass lastClass() {
-        return Objects.requireNonNull(foundClass);
     }
 
     private boolean find(FieldPath path) {

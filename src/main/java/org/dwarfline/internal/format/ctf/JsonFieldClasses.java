@@ -124,7 +124,7 @@ final class JsonFieldClasses {
     private static Length length(JsonValue json, String type) throws FormatException {
         return type.startsWith("static")
                 ? Length.of(json.get("length").integer())
-                : Length.at(path(json.get("length-field-location")));
+                : path(json.get("length-field-location"));
     }
 
     private static FieldPath path(JsonValue location) throws FormatException {

@@ -7,10 +7,6 @@ interface Length {
     long in(Decoder decoder) throws IOException;
 
     static Length of(long count) {
-        return decoder -> count;
-    }
-
-    static Length at(FieldPath path) {
-        return decoder -> decoder.fields.integerAt(path);
+        return _ -> count;
     }
 }

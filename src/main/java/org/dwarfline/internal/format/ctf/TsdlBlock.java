@@ -11,10 +11,6 @@ final class TsdlBlock {
     /** Each is a {@code Long}, a {@code String} or a {@link FieldClass}. */
     final Map<String, Object> entries = new HashMap<>();
 
-    boolean has(String name) {
-        return entries.containsKey(name);
-    }
-
     long number(String name, long otherwise) throws FormatException {
         if (entries.getOrDefault(name, otherwise) instanceof Long number) {
             return number;

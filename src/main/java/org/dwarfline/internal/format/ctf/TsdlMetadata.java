@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.dwarfline.internal.format.ctf.StructClass.Member;
 import org.dwarfline.internal.format.ctf.VariantClass.Option;
@@ -79,7 +80,8 @@ final class TsdlMetadata {
         }
         TsdlBlock trace = blocks("trace").getFirst();
         metadata.order = order;
-        metadata.identity = trace.has("uuid") ? trace.text("uuid", "").replace("-", "") : metadata.identity;
+        metadata.identity =
+                trace.entries.get("uuid") instanceof String uuid ? uuid.replace("-", "") : metadata.identity;
         metadata.packetHeader = withRoles(trace.struct("packet.header"), IN_PACKET_HEADER, false);
         for (TsdlBlock clock : blocks("clock")) {
             clocks.put(
@@ -97,7 +99,7 @@ final class TsdlMetadata {
         }
         long onlyStream = Metadata.onlyKey(metadata.streams);
         for (TsdlBlock event : blocks("event")) {
-            String name = event.has("name") ? event.text("name", "") : null;
+            String name = Objects.toString(event.entries.get("name"), null);
             metadata.stream(event.number("stream_id", onlyStream))
                     .add(event.number("id", 0), new EventClass(name, event.struct("context"), event.struct("fields")));
         }

@@ -77,10 +77,10 @@ final class TsdlTypes {
         if (tokens.take("typealias")) {
             FieldClass type = arrays(type());
             tokens.expect(":=");
-            define(String.join(" ", words()), type);
+            scopes.getFirst().put(String.join(" ", words()), type);
         } else if (tokens.take("typedef")) {
             for (Member alias : declarators()) {
-                define(alias.key(), alias.type());
+                scopes.getFirst().put(alias.key(), alias.type());
             }
         } else if (!tokens.isAt(";")) {
             members = declarators();
@@ -137,8 +137,7 @@ final class TsdlTypes {
             if (length instanceof String name && name.startsWith("env.")) {
                 length = environment.getOrDefault(name.substring("env.".length()), name);
             }
-            lengths.push(
-                    length instanceof Long count ? Length.of(count) : Length.at(FieldPath.parse(length.toString())));
+            lengths.push(length instanceof Long count ? Length.of(count) : FieldPath.parse(length.toString()));
             tokens.expect("]");
         }
         FieldClass type = element;
@@ -172,10 +171,6 @@ final class TsdlTypes {
         return type;
     }
 
-    private void define(String name, FieldClass type) {
-        scopes.getFirst().put(name, type);
-    }
-
     private FieldClass named(String name) throws FormatException {
         for (Map<String, FieldClass> scope : scopes) {
             FieldClass type = scope.get(name);
@@ -192,7 +187,7 @@ final class TsdlTypes {
 
     private <T extends FieldClass> T defined(String tag, T type) {
         if (!tag.endsWith(" ")) {
-            define(tag, type);
+            scopes.getFirst().put(tag, type);
         }
         return type;
     }

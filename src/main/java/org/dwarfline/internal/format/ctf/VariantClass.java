@@ -2,6 +2,7 @@ package org.dwarfline.internal.format.ctf;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import org.dwarfline.internal.io.FormatException;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ public final class VariantClass extends FieldClass {
             throw new FormatException("a variant has no tag");
         }
         long value = decoder.fields.integerAt(selector);
-        IntegerClass tag = decoder.fields.lastClass();
+        IntegerClass tag = Objects.requireNonNull(decoder.fields.foundClass);
         for (int i = 0; i < options.size(); i++) {
             Option option = options.get(i);
             Ranges ranges = option.ranges() != null ? option.ranges() : tag.labels.get(option.name());
