@@ -1,22 +1,23 @@
-ARG BASE=debian:bookworm-slim
+ARG BASE=debian:trixie-slim
 
 FROM ${BASE} AS build
 WORKDIR /src
 # The tools have a layer of their own, so that a change to the source does not install them again.
 COPY scripts/setup.sh scripts/
-RUN bash -c 'source scripts/setup.sh && need_build_tools && need objcopy=binutils'
+RUN bash -c 'source scripts/setup.sh && need_build_tools'
 COPY . .
-# The launcher makes its class-data archive in the final stage, for that Java and that folder.
+# The launcher makes its AOT cache in the final stage, for that Java and that folder.
 RUN scripts/build \
     && mkdir -p /out/opt && tar -xzf target/dwarfline-*.tar.gz -C /out/opt \
-    && jlink --add-modules java.base,java.logging,java.net.http,jdk.crypto.ec,jdk.management \
+    && modules=$(sed -En 's/^ *requires ((java|jdk)\..*);/\1/p' src/main/java/module-info.java | paste -sd,) \
+    && jlink --add-modules "java.logging,$modules" \
         --strip-debug --no-header-files --no-man-pages --output /out/opt/java
 
 FROM ${BASE}
-RUN apt-get -qq update && apt-get -qq install -y --no-install-recommends libdw1 && rm -rf /var/lib/apt/lists/*
+RUN apt-get -qq update && apt-get -qq install -y --no-install-recommends libdw1t64 && rm -rf /var/lib/apt/lists/*
 COPY --from=build /out /
 ENV JAVA_HOME=/opt/java PATH=/opt/dwarfline/bin:/usr/local/bin:/usr/bin:/bin DEBUGINFOD_CACHE_PATH=/cache
-RUN dwarfline --version && test -s /opt/dwarfline/lib/archive/classes.jsa && install -d -o 10001 -g 10001 /cache /data
+RUN dwarfline --version && test -s /opt/dwarfline/lib/aot/cache && install -d -o 10001 -g 10001 /cache /data
 USER 10001:10001
 WORKDIR /data
 ENTRYPOINT ["dwarfline"]

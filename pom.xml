@@ -17,7 +17,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <spark.version>3.5.10</spark.version>
+    <spark.version>4.3.0</spark.version>
     <!-- -DpureJava builds the jar alone, with no shim, and needs no C toolchain. -->
     <pureJava>false</pureJava>
     <jmh.version>1.37</jmh.version>
@@ -25,9 +25,10 @@
   </properties>
 
   <dependencies>
+    <!-- JNA with a module descriptor, without which jlink refuses it. -->
     <dependency>
       <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
+      <artifactId>jna-jpms</artifactId>
       <version>5.19.1</version>
     </dependency>
     <dependency>
@@ -49,41 +50,40 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-28</version>
+      <version>1.6.0-1</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>3.3.0</version>
     </dependency>
 
-    <!-- Only the command line needs these. -->
+    <!-- Only the command line needs this. -->
     <dependency>
       <groupId>commons-cli</groupId>
       <artifactId>commons-cli</artifactId>
       <version>1.11.0</version>
       <optional>true</optional>
     </dependency>
-    <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>3.3.0</version>
-      <optional>true</optional>
-    </dependency>
 
     <!-- Only org.dwarfline.spark needs these. Without their own dependencies, they are enough to compile against. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.12</artifactId>
+      <artifactId>spark-sql_2.13</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql-api_2.12</artifactId>
+      <artifactId>spark-sql-api_2.13</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-common-utils_2.12</artifactId>
+      <artifactId>spark-common-utils_2.13</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
@@ -91,14 +91,14 @@
     <dependency>
       <groupId>org.scala-lang</groupId>
       <artifactId>scala-library</artifactId>
-      <version>2.12.18</version>
+      <version>2.13.18</version>
       <scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>org.scala-lang</groupId>
       <artifactId>scala-reflect</artifactId>
-      <version>2.12.18</version>
+      <version>2.13.18</version>
       <scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
@@ -151,9 +151,36 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.7.0</version>
+        <executions>
+          <execution>
+            <goals><goal>enforce</goal></goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>25</version>
+                  <message>dwarfline needs JDK 25 or later: install one, and name its folder in JAVA_HOME.</message>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                  <message>dwarfline needs Maven 3.10 or later: run ./mvnw in place of mvn.</message>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
+      </plugin>
+
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
+        <version>3.7.0</version>
         <configuration>
           <executable>cmake</executable>
           <skip>${pureJava}</skip>
@@ -205,7 +232,7 @@
         <version>3.16.0</version>
         <configuration>
           <compilerArgs>
-            <arg>-Xlint:all,-processing,-classfile</arg>
+            <arg>-Xlint:all,-processing,-classfile,-missing-explicit-ctor</arg>
             <!-- Linking invokedynamic concatenation costs a short run tens of milliseconds. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
@@ -217,12 +244,29 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- Spark's jars share packages, so they cannot be modules. The adapter reads them from the class path. -->
+              <compilerArgs combine.children="append">
+                <arg>--add-reads=org.dwarfline=ALL-UNNAMED</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration><useModulePath>false</useModulePath></configuration>
+          </execution>
+        </executions>
       </plugin>
 
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <useModulePath>false</useModulePath>
+          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
           <!-- Those that need no compilers or tracers. scripts/test installs them, and runs the rest. -->
           <includes>
             <include>**/io/*Test.java</include>
@@ -246,9 +290,6 @@
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
-            <manifestEntries>
-              <Automatic-Module-Name>org.dwarfline</Automatic-Module-Name>
-            </manifestEntries>
           </archive>
         </configuration>
       </plugin>
@@ -269,11 +310,10 @@
         <version>3.12.0</version>
         <configuration>
           <doclint>all,-missing</doclint>
+          <!-- On the class path, where Spark is. -->
           <legacyMode>true</legacyMode>
           <detectOfflineLinks>false</detectOfflineLinks>
-          <excludePackageNames>
-            *.batch,*.bytes,*.cli,*.ctf,*.index,*.json,*.line,*.locate,*.object,*.shim,*.support,*.table
-          </excludePackageNames>
+          <excludePackageNames>*.internal,*.internal.*,*.cli,*.cli.*</excludePackageNames>
         </configuration>
         <executions>
           <execution>

@@ -2,6 +2,12 @@
 # Sourced by the other scripts: moves to the project's root, and installs what they need.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+project=$PWD
+
+# The wrapper fetches the version of Maven that the build needs.
+mvn() {
+    "$project/mvnw" "$@"
+}
 
 # The tests and benchmarks call LLVM's tools by their plain names.
 use_llvm() {
@@ -54,8 +60,40 @@ need() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends "${missing[@]}" >&2
 }
 
+is_recent_jdk() {
+    [ -x "$1/bin/javac" ] && grep -Eqs '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$1/release"
+}
+
+# Prints the folder of a JDK of version 25 or later: JAVA_HOME's, the one on the path, or any that is installed.
+find_jdk() {
+    local jdk on_path
+    on_path=$(java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p') || true
+    for jdk in "${JAVA_HOME:-}" "$on_path" /usr/lib/jvm/*; do
+        is_recent_jdk "$jdk" && echo "$jdk" && return
+    done
+    return 1
+}
+
+# Makes such a JDK the one that all commands use, and installs it first if the distribution has one.
+use_jdk() {
+    local package=openjdk-25-jdk-headless
+    if ! JAVA_HOME=$(find_jdk); then
+        if command -v apt-get >/dev/null && update_package_lists && apt-get -qq --simulate install $package >/dev/null 2>&1; then
+            need "/usr/lib/jvm/java-25-openjdk-*/bin/javac=$package"
+        fi
+        JAVA_HOME=$(find_jdk) || {
+            say "JDK 25 or later is needed, and none was found that could be used or installed."
+            say "Install $package (Debian 13, Ubuntu) or java-25-openjdk-devel (Fedora), or else"
+            say "unpack Temurin 25 from https://adoptium.net/ and name its folder in JAVA_HOME."
+            exit 1
+        }
+    fi
+    export JAVA_HOME PATH=$JAVA_HOME/bin:$PATH
+}
+
 need_build_tools() {
-    need cc=gcc make=make cmake=cmake javac=openjdk-17-jdk-headless mvn=maven stdio.h=libc6-dev \
+    use_jdk
+    need cc=gcc make=make cmake=cmake objcopy=binutils stdio.h=libc6-dev \
         elfutils/libdw.h=libdw-dev libelf.h=libelf-dev libdeflate.h=libdeflate-dev libiberty/demangle.h=libiberty-dev
 }
 

@@ -5,10 +5,9 @@
   <artifactId>spark-job</artifactId>
   <version>1</version>
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <scala>2.12</scala>
-    <spark>3.5.10</spark>
+    <spark>4.3.0</spark>
   </properties>
   <dependencies>
     <dependency>
@@ -18,7 +17,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_${scala}</artifactId>
+      <artifactId>spark-sql_2.13</artifactId>
       <version>${spark}</version>
     </dependency>
   </dependencies>

@@ -85,6 +85,7 @@ public final class SparkSymbolizer {
      * @param addressColumn link-time addresses: whole numbers, or hexadecimal strings
      * @throws IllegalArgumentException if a column has another type, or the table already has one of the two
      */
+    @SuppressWarnings("exports") // Spark is in no module.
     public Dataset<Row> withFrames(Dataset<?> samples, String buildIdColumn, String addressColumn) {
         for (String column : samples.columns()) {
             if (List.of("frames", "miss", ANSWER).contains(column.toLowerCase(Locale.ROOT))) {

@@ -7,6 +7,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.function.LongUnaryOperator;
 import org.dwarfline.internal.format.ctf.Event;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +75,8 @@ public final class TimeWindow {
 
     private static long nanos(LocalDateTime time) {
         long seconds = time.atZone(Zone.LOCAL).toEpochSecond();
-        return Math.clamp(seconds, Long.MIN_VALUE / GIGA + 1, Long.MAX_VALUE / GIGA - 1) * GIGA + time.getNano();
+        return Math.clamp(seconds, Long.MIN_VALUE / GIGA + 1, Long.MAX_VALUE / GIGA - 1) * GIGA
+                + time.get(ChronoField.NANO_OF_SECOND);
     }
 
     static LocalDateTime local(long nanos) {

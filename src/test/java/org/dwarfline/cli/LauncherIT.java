@@ -35,6 +35,7 @@ class LauncherIT {
     void theFolderWorksWhereverItIsMoved(@TempDir Path folder) throws IOException {
         Path moved = folder.resolve("new place");
         Tools.run("cp -r", HOME, moved);
+        Tools.run("rm -r", moved.resolve("lib/aot"));
         Path link = Files.createSymbolicLink(folder.resolve("addr2line"), moved.resolve("drop-in/addr2line"));
         assertThat(ask(Map.of("LC_ALL", "C"), link.toString())).isEqualTo(new Tools.Result(0, FULL + FULL, ""));
     }
@@ -71,7 +72,8 @@ class LauncherIT {
 
     @Test
     void theJarBringsItsOwnShimAndRunsEvenWithoutJna() {
-        String java = "java -cp %1$s/lib/dwarfline.jar:%1$s/lib/commons-cli.jar%2$s org.dwarfline.cli.Main addr2line";
+        String java =
+                "java -cp %1$s/lib/dwarfline.jar:%1$s/lib/commons-lang3.jar:%1$s/lib/commons-cli.jar%2$s org.dwarfline.cli.Main addr2line";
         assertThat(ask(Map.of(), java.formatted(HOME, ":" + HOME + "/lib/jna.jar"))
                         .out())
                 .isEqualTo(FULL + FULL);

@@ -38,8 +38,7 @@ final class Samples {
                                 .replaceAll("#.*|\\s", "")));
         Files.writeString(
                 folder("log").resolve("log"),
-                Files.readString(Path.of("testdata/demo/frames.log"))
-                        .replace("target/demo/binary", program.toString()));
+                Files.readString(Path.of("src/main/training/frames.log")).replace("./binary", program.toString()));
         Files.writeString(
                 folder("records").resolve("records"),
                 "{\"module\":\"%s\",\"frames\":[1],\"addresses\":[\"0x1140\",4416]}\n{\"build_id\":\"00ff\",\"address\":1}\n"

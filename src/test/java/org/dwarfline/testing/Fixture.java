@@ -52,7 +52,7 @@ public record Fixture(Path path) {
     }
 
     private static Fixture build(String key, Consumer<Path> builder) {
-        return BUILT.computeIfAbsent(key, unused -> {
+        return BUILT.computeIfAbsent(key, _ -> {
             try {
                 Path folder = Path.of("target/fixtures", key.replaceAll("testdata/|cases/|\\W", "_"));
                 Path binary = Files.createDirectories(folder).toAbsolutePath().resolve("binary");

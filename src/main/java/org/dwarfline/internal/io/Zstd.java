@@ -28,7 +28,7 @@ public final class Zstd {
                 throw new IOException("the stream is longer than its stated size");
             }
         } catch (IOException | LinkageError e) {
-            throw new FormatException("zstd: " + e.getMessage());
+            throw new FormatException("zstd: " + LoadFailure.explain(e));
         }
     }
 

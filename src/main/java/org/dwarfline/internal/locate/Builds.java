@@ -52,6 +52,6 @@ public final class Builds {
 
     /** Whether the file at this path has this debug link, or is the debug file that it names. */
     public static boolean fitsDebugLink(Path path, DebugLink link) throws IOException {
-        return new SearchLog(null).open(path, (file, unused) -> Links.fits(file, link));
+        return new SearchLog(null).open(path, (file, _) -> Links.fits(file, link));
     }
 }

@@ -2,6 +2,7 @@ package org.dwarfline.internal.shim;
 
 import java.io.IOException;
 import java.util.function.UnaryOperator;
+import org.dwarfline.internal.io.LoadFailure;
 import org.dwarfline.internal.io.Memory;
 import org.dwarfline.model.Text;
 import org.jspecify.annotations.Nullable;
@@ -34,18 +35,9 @@ public final class Shim {
             Loader.load(choice == null || choice.isEmpty() ? System.getProperty("dwarfline.library") : choice);
             return null;
         } catch (NoClassDefFoundError e) {
-            return "JNA is not available: " + e.getMessage();
+            return "JNA is not available: " + LoadFailure.explain(e);
         } catch (IOException | RuntimeException | LinkageError e) {
-            return explain(e);
+            return LoadFailure.explain(e);
         }
-    }
-
-    /** JNA reports every place it looked, a line each. The first failure is the one that matters. */
-    private static String explain(Throwable failure) {
-        String message = failure.getMessage() != null ? failure.getMessage() : failure.toString();
-        String[] lines = message.split("\n", 3);
-        String cause = lines.length > 1 && lines[0].endsWith(":") ? lines[1] : lines[0];
-        boolean lacksElfutils = cause.contains("libdw.so") || cause.contains("libelf.so");
-        return lacksElfutils ? cause + "; install elfutils (libdw1 on Debian, elfutils-libs on Fedora)" : cause;
     }
 }
