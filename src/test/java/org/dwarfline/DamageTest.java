@@ -46,14 +46,11 @@ class DamageTest {
         Binary sound = symbolizer.open(fixture.path());
         Binary damaged = symbolizer.open(what, image);
         assertThat(damaged.resolve(second)).isEqualTo(sound.resolve(second));
-        for (long address : first) {
-            Resolution answer = damaged.resolve(address);
-            if (!answer.equals(sound.resolve(address))) {
-                assertThat(answer.miss().reason()).isEqualTo(Miss.Reason.DAMAGED_UNIT);
-                assertThat(answer.location() == null ? 0 : answer.location().line())
-                        .isIn(0, sound.resolve(address).location().line());
-            }
-        }
+        assertThat(damaged.resolve(first)).isNotEmpty().zipSatisfy(sound.resolve(first), (result, whole) -> {
+            assertThat(result.miss()).isNotNull().returns(Miss.Reason.DAMAGED_UNIT, Miss::reason);
+            assertThat(result.location() == null ? 0 : result.location().line())
+                    .isEqualTo(section.equals(".debug_info") ? whole.location().line() : 0);
+        });
         try (Symbolizer pure = Symbolizer.builder().pureJava().build()) {
             assertThat(pure.open(what, image).resolve(second))
                     .isEqualTo(pure.open(fixture.path()).resolve(second));

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
@@ -22,6 +23,8 @@ import org.dwarfline.testing.Tools;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SymbolizerTest {
     private static final String DEMO_CHAIN = "store demo.c:2 < reset demo.c:6 < restart demo.c:12";
@@ -181,9 +184,11 @@ class SymbolizerTest {
                         frame.linkageName().startsWith("_R") && frame.function().equals("meter::parts::leaf"));
     }
 
-    @Test
-    void aDeeplyNestedNameDoesNotOverflowTheStack() throws IOException {
-        String name = "_Z1f" + "P".repeat(16_000) + "i";
+    /** As in c++filt, whose demangler gives up at about 1,024 levels. */
+    @ParameterizedTest
+    @CsvSource({"1000, true", "16000, false"})
+    void aDeeplyNestedNameDoesNotOverflowTheStack(int depth, boolean isDemangled) throws Exception {
+        String name = "_Z1f" + "P".repeat(depth) + "i";
         Path source = Files.writeString(
                 folder.resolve("deep.s"), ".text\n.globl %1$s\n%1$s: ret\n.size %1$s, 1\n".formatted(name));
         Tools.run("gcc -shared -nostdlib", source, "-o", folder.resolve("deep"));
@@ -192,7 +197,9 @@ class SymbolizerTest {
                 .open(fixture.path())
                 .resolve(fixture.symbol(name).start())
                 .frames()
-                .get(0);
-        assertThat(frame.function()).isIn(name, "f(int" + "*".repeat(16_000) + ")");
+                .getFirst();
+        FutureTask<String> function = new FutureTask<>(frame::function);
+        Thread.ofPlatform().stackSize(256 << 10).start(function);
+        assertThat(function.get()).isEqualTo(isDemangled ? "f(int" + "*".repeat(depth) + ")" : name);
     }
 }

@@ -8,6 +8,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.dwarfline.bench.Race.Run;
 import org.dwarfline.testing.Tools;
 import org.openjdk.jmh.runner.Runner;
@@ -88,15 +91,25 @@ final class LookUps extends Part {
     }
 
     private double lookUpsPerSecond(int threads) throws RunnerException {
-        return new Runner(new OptionsBuilder()
-                        .include(WarmLookUp.class.getName())
-                        .param("file", corpus.resolve("libjvm").toString())
-                        .param("addressList", corpus.resolve("libjvm.1000000").toString())
-                        .threads(threads)
-                        .verbosity(VerboseMode.SILENT)
-                        .build())
-                .runSingle()
-                .getPrimaryResult()
-                .getScore();
+        // JMH's own timeout only interrupts the JVM that it forks.
+        Future<?> timeLimit = CompletableFuture.runAsync(
+                () -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly),
+                CompletableFuture.delayedExecutor(5, TimeUnit.MINUTES));
+        try {
+            return new Runner(new OptionsBuilder()
+                            .include(WarmLookUp.class.getName())
+                            .param("file", corpus.resolve("libjvm").toString())
+                            .param(
+                                    "addressList",
+                                    corpus.resolve("libjvm.1000000").toString())
+                            .threads(threads)
+                            .verbosity(VerboseMode.SILENT)
+                            .build())
+                    .runSingle()
+                    .getPrimaryResult()
+                    .getScore();
+        } finally {
+            timeLimit.cancel(false);
+        }
     }
 }

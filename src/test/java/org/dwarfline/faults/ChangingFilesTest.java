@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Tools;
@@ -53,9 +54,12 @@ class ChangingFilesTest {
                 case "rm" -> Files.delete(path);
                 default -> Tools.run(change, spare, path);
             }
+            boolean losesUnreadBlocks = isIndex && change.matches("cp|truncate");
             for (long address : old.functionAddresses()) {
                 Resolution answer = open.resolve(address);
-                if (!isIndex || !answer.frames().isEmpty()) {
+                if (losesUnreadBlocks && answer.frames().isEmpty()) {
+                    assertThat(answer.miss()).isNotNull().returns(Miss.Reason.DAMAGED_INDEX, Miss::reason);
+                } else {
                     assertThat(answer).isEqualTo(symbolizer.open(old.path()).resolve(address));
                 }
             }

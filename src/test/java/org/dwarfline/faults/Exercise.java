@@ -9,17 +9,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.cli.Commands;
+import org.dwarfline.dwarf.Attribute;
 import org.dwarfline.dwarf.CompileUnit;
 import org.dwarfline.dwarf.Die;
+import org.dwarfline.dwarf.DwAt;
 import org.dwarfline.dwarf.Dwarf;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SymbolMatch;
 import org.dwarfline.process.AddressSpace;
 import org.dwarfline.process.RuntimeAddress;
+import org.dwarfline.process.RuntimeResolution;
 import org.dwarfline.testing.Tools;
 
 /** Does all that a user can with a sample. It returns for an answer, a miss or an IOException, and throws for all else. */
@@ -28,28 +32,30 @@ final class Exercise {
 
     private Exercise() {}
 
-    /** Returns whether the sample could be opened. */
+    /** Returns whether the sample gave results, and not only a refusal. */
     static boolean run(Path sample, boolean pureJava) {
         Symbolizer.Builder builder = Symbolizer.builder().debuginfod(List.of()).warnings(warning -> {});
         try (Symbolizer symbolizer = (pureJava ? builder.pureJava() : builder).build()) {
             if (Files.exists(sample.resolve("binary"))) {
-                query(symbolizer.open(sample.resolve("binary")));
-                if (!pureJava) {
-                    walk(sample.resolve("binary"));
-                }
+                Binary binary = symbolizer.open(sample.resolve("binary"));
+                query(binary);
+                return pureJava
+                        || binary.isIndexed()
+                        || !binary.hasDebugInformation()
+                        || walk(sample.resolve("binary"));
             } else if (Files.exists(sample.resolve("maps"))) {
                 AddressSpace space =
                         AddressSpace.ofMaps(symbolizer, new String(Files.readAllBytes(sample.resolve("maps")), UTF_8));
                 space.mapGeneratedCode(0, sample.resolve("maps"));
-                space.resolve(RuntimeAddress.returningTo(0x1141));
+                RuntimeResolution result = space.resolve(RuntimeAddress.returningTo(0x1141));
+                assertThat(result).matches(each -> !each.frames().isEmpty() || each.miss() != null);
+                return true;
             } else if (Files.exists(sample.resolve("log"))) {
-                command("symbolize -e", Samples.FOLDER.resolve("dwarf5/binary"), sample.resolve("log"));
+                return command("symbolize -e", Samples.FOLDER.resolve("dwarf5/binary"), sample.resolve("log"));
             } else if (Files.exists(sample.resolve("records"))) {
-                command("batch", sample.resolve("records"));
-            } else {
-                command(pureJava ? "trace --format jsonl" : "trace", sample);
+                return command("batch", sample.resolve("records"));
             }
-            return true;
+            return command(pureJava ? "trace --format jsonl" : "trace", sample);
         } catch (IOException e) {
             assertThat(e.getMessage()).isNotBlank();
             return false;
@@ -57,9 +63,14 @@ final class Exercise {
     }
 
     /** The command line turns only an IOException, and running out of memory, into a status. */
-    private static void command(String words, Object... files) {
+    private static boolean command(String words, Object... files) {
         Tools.Result result = Commands.run("", words, files);
         assertThat(result.err()).doesNotContain("out of memory").doesNotContainPattern("[\\x00-\\x09\\x0b-\\x1f]");
+        if (result.status() != 0) {
+            assertThat(result.status()).as(result.err()).isOne();
+            assertThat(result.err()).startsWith("dwarfline: ");
+        }
+        return !result.out().isEmpty();
     }
 
     private static void query(Binary binary) throws IOException {
@@ -94,18 +105,43 @@ final class Exercise {
         }
     }
 
-    private static void walk(Path file) {
+    /** Returns whether it met an entry before any damage. */
+    private static boolean walk(Path file) throws IOException {
+        boolean metEntry = false;
         try (Dwarf dwarf = Dwarf.open(file)) {
             for (CompileUnit unit : dwarf.units()) {
-                for (Die die : unit.root().descendants()) {
-                    assertThat(die + " " + die.attributes() + die.ranges() + die.name() + die.callFile())
-                            .isNotEmpty();
+                Die root = unit.root();
+                read(root);
+                metEntry = true;
+                int depth = root.depth();
+                for (Die die : root.descendants()) {
+                    assertThat(die.offset()).isGreaterThan(root.offset());
+                    assertThat(die.depth()).isBetween(root.depth() + 1, depth + 1);
+                    assertThat(die.unit().offset()).isEqualTo(unit.offset());
+                    read(die);
+                    depth = die.depth();
                 }
                 unit.lines();
             }
             dwarf.entriesNamed("main");
-        } catch (IOException | UncheckedIOException e) {
+        } catch (UncheckedIOException e) {
             assertThat(e.getMessage()).isNotBlank();
         }
+        return metEntry;
+    }
+
+    /** However damaged an entry is, the ways to read it must agree. */
+    private static void read(Die die) {
+        Optional<Attribute> name = die.attributes().stream()
+                .filter(attribute -> attribute.name() == DwAt.NAME)
+                .findFirst();
+        Optional<String> inherited = die.name();
+        if (name.isPresent() && name.get().kind() == Attribute.Kind.STRING) {
+            assertThat(inherited).contains(name.get().asString());
+        }
+        if (die.callFile().isPresent()) {
+            assertThat(die.attribute(DwAt.CALL_FILE)).isPresent();
+        }
+        die.ranges();
     }
 }

@@ -32,6 +32,7 @@ class RandomDamageTest {
     @MethodSource("samples")
     void givesAnAnswerAMissOrAnIoException(String name) throws IOException {
         Path sample = Samples.FOLDER.resolve(name);
+        assertThat(Exercise.run(sample, false)).as("undamaged").isTrue();
         List<Path> files = Samples.filesIn(sample);
         int opened = 0;
         for (int seed = 0; seed < ROUNDS; seed++) {

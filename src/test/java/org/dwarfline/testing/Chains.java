@@ -1,5 +1,7 @@
 package org.dwarfline.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -12,8 +14,9 @@ import org.dwarfline.model.SourceLocation;
 public final class Chains {
     private Chains() {}
 
-    /** The distinct answers for the bytes of a span. */
+    /** The distinct answers for the bytes of a span. An empty one would pass any test of all its answers. */
     public static List<String> in(Binary binary, Fixture.Span span) {
+        assertThat(span.size()).as("the size of %s", span.name()).isPositive();
         return span.addresses()
                 .mapToObj(binary::resolve)
                 .map(Chains::of)
