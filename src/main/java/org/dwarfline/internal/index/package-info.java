@@ -1,4 +1,4 @@
-/** Index files: a binary's answers, saved. docs/index-files.md gives the format. Not API. */
+/** Index files: a binary's answers, saved. docs/reference/index-format.md gives the format. Not API. */
 @NullMarked
 package org.dwarfline.internal.index;
 
