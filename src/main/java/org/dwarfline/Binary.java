@@ -127,6 +127,11 @@ public final class Binary implements AutoCloseable {
         return locate(layout.section(section), offset);
     }
 
+    /** The same for an address that this binary gave. */
+    public Optional<SourceLocation> locate(Address address) {
+        return address.section() == null ? locate(address.value()) : locate(address.section(), address.value());
+    }
+
     private Optional<SourceLocation> locate(@Nullable Section section, long offset) {
         return locatePlaced(
                 section != null && section.holdsCode(offset) ? section.address() + offset : Frame.NO_ADDRESS);
@@ -149,6 +154,11 @@ public final class Binary implements AutoCloseable {
                         found != null && found.holds(offset) ? open.variableAt(found.address() + offset) : null))
                 .map(held -> new Variable(
                         held.linkageName(), layout.shown(held.start()).value(), held.size(), held.declaration()));
+    }
+
+    /** The same for an address that this binary gave. */
+    public Optional<Variable> variableAt(Address address) {
+        return address.section() == null ? variableAt(address.value()) : variableAt(address.section(), address.value());
     }
 
     /** The symbols with this linkage name. There may be several if they are static or versioned. */

@@ -14,12 +14,14 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Consumer;
+import org.dwarfline.dwarf.Dwarf;
 import org.dwarfline.internal.cache.FileOrigin;
 import org.dwarfline.internal.cache.MemoryBudget;
 import org.dwarfline.internal.cache.Opener;
 import org.dwarfline.internal.io.FileIdentity;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.locate.Debuginfod;
+import org.dwarfline.internal.locate.ModuleLocator;
 import org.dwarfline.internal.locate.SearchPaths;
 import org.dwarfline.internal.resolve.Resolver;
 import org.dwarfline.model.BinaryId;
@@ -201,16 +203,39 @@ public final class Symbolizer implements AutoCloseable {
     }
 
     /**
-     * Opens the binary that a log, trace or profile describes: its file if that is the same build, or else an index or
-     * debug file of that build. An absolute path is one in the sysroot.
+     * Opens the module that a log, trace or profile describes: the file at its path if that is the same build, or else
+     * a file of its name in a debug directory, or an index or debug file of its build. An absolute path is one in the
+     * sysroot. One that ends in " (deleted)", as the kernel writes it, counts only for its name.
      *
      * @throws MissException if there is none, with the reason
      */
     public Binary find(BinaryId id) throws MissException {
+        return find(id, List.of());
+    }
+
+    /** The same, trying first those of the given files that have its build id or, if that is not known, its name. */
+    public Binary find(BinaryId id, List<Path> given) throws MissException {
+        record Found(Binary binary, @Nullable String buildId, boolean hasDebugInformation)
+                implements ModuleLocator.Candidate {}
         requireOpen();
         Path root = id.root();
         Opener rooted = root == null ? opener : opener.withSysroot(root);
-        return new BinarySearch(id, rooted, path -> openFile(rooted, path, null)).run();
+        return new ModuleLocator<>(id, rooted.places(), path -> {
+                    Binary binary = openFile(rooted, path, null);
+                    return new Found(binary, binary.buildId().orElse(null), binary.hasDebugInformation());
+                })
+                .find(given, rooted::withBuildId)
+                .binary();
+    }
+
+    /**
+     * Reads a file's DWARF for walking, from wherever this finds debug files. The caller closes it.
+     *
+     * @throws IOException as {@link Dwarf#open} does
+     */
+    public Dwarf openDwarf(Path path) throws IOException {
+        requireOpen();
+        return Dwarf.open(path, opener.places(), opener.nativeProblem());
     }
 
     /** The same as {@link #open(Path)}, with debug files also searched in the file system mounted at {@code root}. */

@@ -3,6 +3,7 @@ package org.dwarfline;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.function.Failable;
 import org.junit.jupiter.api.Test;
 
@@ -17,8 +19,14 @@ import org.junit.jupiter.api.Test;
 class LayeringTest {
     private static final List<String> TOP_DOWN = readTable();
     private static final JavaClasses SOURCE = new ClassFileImporter()
-            .withImportOption(location -> !location.contains("test-classes"))
-            .importPackages("org.dwarfline");
+            .importPackages("org.dwarfline")
+            .that(DescribedPredicate.describe("are in the source", LayeringTest::isInSource));
+
+    private static boolean isInSource(JavaClass type) {
+        return Files.exists(Path.of(
+                "src/main/java",
+                StringUtils.substringBefore(type.getName(), '$').replace('.', '/') + ".java"));
+    }
 
     /** The packages in the first column. */
     private static List<String> readTable() {

@@ -2,6 +2,7 @@ package org.dwarfline.backtrace;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import org.dwarfline.internal.io.Output;
@@ -49,7 +50,9 @@ final class Annotations implements BacktraceListener {
             contentEnd--;
         }
         // A last line with no ending goes on with that of the lines before it.
-        newline = contentEnd == end ? newline : bytes[contentEnd] == '\r' ? "\r\n" : "\n";
+        newline = contentEnd == end
+                ? newline
+                : new String(bytes, contentEnd, end - contentEnd, StandardCharsets.US_ASCII);
         text(bytes, start, contentEnd);
         for (int i = 0; i < frames.size(); i++) {
             if (addsSomething(frames.get(i))) {

@@ -8,7 +8,6 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.dwarfline.Symbolizer;
@@ -71,8 +70,6 @@ public final class Annotator {
     }
 
     private static final int NO_SOURCE = -1;
-    /** A sysroot's own PATH is not known. */
-    private static final String USUAL_PATH = ":/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
     private final Symbolizer symbolizer;
     private final List<Path> files;
@@ -119,17 +116,8 @@ public final class Annotator {
 
     /** The same for a program that wants the frames as values. */
     public List<Shortfall> scan(InputStream in, BacktraceListener listener) throws IOException {
-        List<String> commandFolders = Arrays.stream(
-                        (System.getenv().getOrDefault("PATH", "") + USUAL_PATH).split(":", -1))
-                .filter(folder -> !folder.isEmpty())
-                .toList();
         Shortfalls shortfalls = new Shortfalls(listener);
-        new BacktraceScanner(
-                        in,
-                        shortfalls,
-                        new Recognizer(symbolizer, files, commandFolders, bareKind),
-                        new LinePrefilter(!files.isEmpty()))
-                .run();
+        new BacktraceScanner(in, shortfalls, new NamedModules(symbolizer, files, bareKind)).run();
         framesFound.addAndGet(shortfalls.frameCount());
         return shortfalls.all();
     }

@@ -1,19 +1,28 @@
 package org.dwarfline.backtrace;
 
-/** What wrote a frame. More may be added. */
+import java.util.function.Function;
+
+/** What wrote a frame. More may be added. Of two that could have written a line, the earlier has it. */
 public enum BacktraceFormat {
-    /** {@code backtrace_symbols} and {@code backtrace_symbols_fd}. */
-    GLIBC,
-    /** ASan, TSan, UBSan and their kin, of clang or gcc. */
-    SANITIZER,
-    /** A JVM's crash report. */
-    HS_ERR,
     /** Symbolizer markup. */
-    MARKUP,
+    MARKUP(MarkupFrames::new),
     /** An Android tombstone. */
-    TOMBSTONE,
+    TOMBSTONE(TombstoneFrames::new),
+    /** ASan, TSan, UBSan and their kin, of clang or gcc. */
+    SANITIZER(SanitizerFrames::new),
     /** A Linux oops or warning. */
-    KERNEL,
+    KERNEL(KernelFrames::new),
+    /** {@code backtrace_symbols} and {@code backtrace_symbols_fd}. */
+    GLIBC(GlibcFrames::new),
+    /** A JVM's crash report. */
+    HS_ERR(HotSpotFrames::new),
     /** An address and nothing else. */
-    BARE
+    BARE(BareAddresses::new);
+
+    @SuppressWarnings("ImmutableEnumChecker") // It is a constructor.
+    final Function<NamedModules, FrameReader> reader;
+
+    BacktraceFormat(Function<NamedModules, FrameReader> reader) {
+        this.reader = reader;
+    }
 }

@@ -2,11 +2,13 @@ package org.dwarfline.backtrace;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
-import org.dwarfline.process.AddressKind;
+import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
 
 /** Link-time addresses in the first file that was given, alone on a line or at the end of one after a log's prefix. */
@@ -17,19 +19,22 @@ final class BareAddresses implements FrameReader {
     private static final Pattern LEAD = Pattern.compile("|.*[\\d:\\]|Z]|at|pc|PC|-|[A-Z]+");
 
     private final Matcher alone = ADDRESS.matcher("");
-    private final ModuleFinder modules;
-    private final AddressKind kind;
+    private final NamedModules modules;
 
-    BareAddresses(ModuleFinder modules, AddressKind kind) {
+    BareAddresses(NamedModules modules) {
         this.modules = modules;
-        this.kind = kind;
     }
 
     @Override
-    public void read(LogLine line, List<PendingFrame> sites) {
+    public List<String> clues() {
+        return List.of();
+    }
+
+    @Override
+    public void read(LogLine line, List<PendingFrame> frames) {
         // A list of addresses may have millions of lines, all like this.
         if (alone.reset(line.text()).matches()) {
-            sites.add(site(FrameReader.hex(alone.group(2)), alone.start(1) < 0));
+            frames.add(site(Numbers.hex(alone.group(2)), alone.start(1) < 0));
             return;
         }
         List<String> words =
@@ -42,12 +47,12 @@ final class BareAddresses implements FrameReader {
                 break;
             }
             isMarked = address.group(1) != null;
-            addresses.push(FrameReader.hex(address.group(2)));
+            addresses.push(Numbers.hex(address.group(2)));
         }
         String lead = addresses.size() == words.size() ? "" : words.get(words.size() - addresses.size() - 1);
         if (LEAD.matcher(lead).matches()) {
             for (long address : addresses) {
-                sites.add(site(address, !lead.isEmpty() || !isMarked));
+                frames.add(site(address, !lead.isEmpty() || !isMarked));
             }
         }
     }
@@ -57,9 +62,32 @@ final class BareAddresses implements FrameReader {
         PendingFrame site = new PendingFrame(
                 BacktraceFormat.BARE,
                 module.name(),
-                address,
                 false,
-                () -> module.resolve(binary -> Address.of(address), kind));
+                () -> ModuleAddress.of(module, Address.of(address), modules.bareKind));
         return isGuess ? site.asGuess() : site;
+    }
+
+    /** One that ends in a number: in a word that starts with "0x", or in one that is the whole line. */
+    @Override
+    public boolean wants(byte[] bytes, int start, int end) {
+        return modules.hasGivenFiles() && endsInNumber(bytes, start, end);
+    }
+
+    private static boolean endsInNumber(byte[] bytes, int start, int end) {
+        int last = end;
+        while (last > start && (bytes[last - 1] <= ' ' || bytes[last - 1] == ',')) {
+            last--;
+        }
+        int first = last;
+        while (first > start && HexFormat.isHexDigit(bytes[first - 1])) {
+            first--;
+        }
+        if (first == last || first == start || (bytes[first - 1] | ' ') == 'x') {
+            return first < last;
+        }
+        while (first > start && bytes[first - 1] <= ' ') {
+            first--;
+        }
+        return first == start;
     }
 }

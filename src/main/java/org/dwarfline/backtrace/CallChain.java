@@ -2,8 +2,8 @@ package org.dwarfline.backtrace;
 
 import java.util.function.Supplier;
 import org.dwarfline.process.AddressKind;
+import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
-import org.dwarfline.process.RuntimeResolution;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,14 +20,13 @@ final class CallChain {
     private @Nullable Link last;
 
     /** The look-up for the next frame. {@code symbol} is what the text calls it, or empty. */
-    Supplier<RuntimeResolution> next(
-            long lineNumber, NativeModule module, NativeModule.Locator locator, String symbol) {
+    Supplier<ModuleAddress> next(long lineNumber, NativeModule module, NativeModule.Locator locator, String symbol) {
         Link callee = last != null && lineNumber - last.lineNumber() <= FrameReader.MAX_GAP ? last : null;
         Link link = new Link(lineNumber, module, locator, symbol);
         last = link;
         return () -> {
             boolean isExact = link.isTrampoline() || (callee != null && callee.isTrampoline());
-            return module.resolve(locator, isExact ? AddressKind.EXACT : AddressKind.RETURN);
+            return new ModuleAddress(module, locator, isExact ? AddressKind.EXACT : AddressKind.RETURN);
         };
     }
 }

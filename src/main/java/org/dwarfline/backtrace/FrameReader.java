@@ -1,19 +1,36 @@
 package org.dwarfline.backtrace;
 
 import java.util.List;
+import org.dwarfline.internal.text.Numbers;
 
-/** Knows one format's frames, and its rule for return addresses. It is shown lines in order, on one thread. */
+/**
+ * Knows one format's frames, and its rule for return addresses. It is shown lines in order, on one thread.
+ * {@link BacktraceFormat} lists them all.
+ */
 interface FrameReader {
-    /** A number of at most 64 bits, as a group of a pattern. */
-    String HEX = "(\\p{XDigit}{1,16})(?!\\w)";
+    String HEX = Numbers.HEX;
 
     /** Frames that are more lines apart are in different stacks. Other threads' lines may come between those of one. */
     int MAX_GAP = 8;
 
-    /** Adds the line's frames. It is shown only the lines that have one of its {@link LinePrefilter}. */
-    void read(LogLine line, List<PendingFrame> sites);
+    /** Every line that it wants has one of these in it. A "*" stands for digits and spaces, and follows a "#". */
+    List<String> clues();
 
-    static long hex(String digits) {
-        return Long.parseUnsignedLong(digits, 16);
+    /** For a format that has no clues: whether it wants a line that has none of any other. */
+    default boolean wants(byte[] bytes, int start, int end) {
+        return false;
     }
+
+    /** Adds the line's frames. */
+    void read(LogLine line, List<PendingFrame> frames);
+
+    /** Whether it has read frames that need lines still to come. Output then waits, and every line goes to {@link #follow}. */
+    default boolean isWaiting() {
+        return false;
+    }
+
+    default void follow(String line) {}
+
+    /** Its frames are about to be resolved with what is known. */
+    default void stopWaiting() {}
 }

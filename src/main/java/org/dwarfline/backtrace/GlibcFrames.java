@@ -7,12 +7,13 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
 import org.dwarfline.model.SymbolMatch;
+import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
-import org.dwarfline.process.RuntimeResolution;
 import org.jspecify.annotations.Nullable;
 
 /** {@code PATH(SYMBOL+0xOFFSET) [0xADDRESS]}, in which all but the address may be left out. */
@@ -21,15 +22,20 @@ final class GlibcFrames implements FrameReader {
     private static final Pattern PLACE = Pattern.compile("\\((?:([^\\s()]*?)([+-])(?:0x)?" + HEX + ")?\\) ?");
     private static final long PAGE_MASK = 0xfff;
 
-    private final ModuleFinder modules;
+    private final NamedModules modules;
     private final CallChain chain = new CallChain();
 
-    GlibcFrames(ModuleFinder modules) {
+    GlibcFrames(NamedModules modules) {
         this.modules = modules;
     }
 
     @Override
-    public void read(LogLine line, List<PendingFrame> sites) {
+    public List<String> clues() {
+        return List.of("[0x");
+    }
+
+    @Override
+    public void read(LogLine line, List<PendingFrame> frames) {
         String text = line.text();
         Matcher address = ADDRESS.matcher(text);
         int start = 0;
@@ -37,9 +43,9 @@ final class GlibcFrames implements FrameReader {
             if (address.region(at, text.length()).lookingAt()) {
                 boolean endsLine = text.substring(address.end()).isBlank();
                 PendingFrame site =
-                        read(line.number(), text.substring(start, at), FrameReader.hex(address.group(1)), endsLine);
+                        read(line.number(), text.substring(start, at), Numbers.hex(address.group(1)), endsLine);
                 if (site != null) {
-                    sites.add(site);
+                    frames.add(site);
                 }
                 start = address.end();
             }
@@ -57,16 +63,12 @@ final class GlibcFrames implements FrameReader {
         // With no offset the load bias is 0.
         long offset = place.group(3) == null
                 ? address
-                : FrameReader.hex(place.group(3)) * (place.group(2).equals("-") ? -1 : 1);
+                : Numbers.hex(place.group(3)) * (place.group(2).equals("-") ? -1 : 1);
         NativeModule.Locator locator =
                 symbol.isEmpty() ? binary -> Address.of(offset) : binary -> fromSymbol(binary, symbol, offset, address);
         NativeModule module = modules.program(path);
         return new PendingFrame(
-                BacktraceFormat.GLIBC,
-                path,
-                offset,
-                !symbol.isEmpty(),
-                chain.next(lineNumber, module, locator, symbol));
+                BacktraceFormat.GLIBC, path, !symbol.isEmpty(), chain.next(lineNumber, module, locator, symbol));
     }
 
     /** {@code PATH[0xADDRESS]} from a program at a fixed address, or {@code [0xADDRESS]} from a static one. */
@@ -75,7 +77,7 @@ final class GlibcFrames implements FrameReader {
         boolean hasPath = path.contains("/") || (!before.endsWith(" ") && !path.isEmpty());
         NativeModule module = hasPath ? modules.program(path) : modules.mainProgram();
 
-        Supplier<RuntimeResolution> lookUp = chain.next(
+        Supplier<ModuleAddress> lookUp = chain.next(
                 lineNumber,
                 module,
                 binary -> {
@@ -87,8 +89,7 @@ final class GlibcFrames implements FrameReader {
                     return Address.of(address);
                 },
                 "");
-        PendingFrame site =
-                new PendingFrame(BacktraceFormat.GLIBC, hasPath ? path : module.name(), address, false, lookUp);
+        PendingFrame site = new PendingFrame(BacktraceFormat.GLIBC, hasPath ? path : module.name(), false, lookUp);
         return (path.contains("/") && !before.endsWith(" ")) || before.isBlank() ? site : site.asGuess();
     }
 

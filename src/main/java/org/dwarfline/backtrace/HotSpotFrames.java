@@ -10,9 +10,11 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.internal.text.FileNames;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
 import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.MapsEntry;
+import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +43,7 @@ final class HotSpotFrames implements FrameReader {
             List<String> paths =
                     entries.stream().map(MapsEntry::path).distinct().toList();
             if (paths.size() == 1 && entries.stream().noneMatch(MapsEntry::isDeleted)) {
-                return modules.named(paths.get(0), name, null);
+                return modules.aliased(paths.getFirst(), name);
             }
             String cause = paths.isEmpty()
                     ? "the text has no memory map that lists it"
@@ -63,15 +65,20 @@ final class HotSpotFrames implements FrameReader {
         }
     }
 
-    private final ModuleFinder modules;
+    private final NamedModules modules;
     private @Nullable Report waiting;
 
-    HotSpotFrames(ModuleFinder modules) {
+    HotSpotFrames(NamedModules modules) {
         this.modules = modules;
     }
 
     @Override
-    public void read(LogLine line, List<PendingFrame> sites) {
+    public List<String> clues() {
+        return List.of("+0x");
+    }
+
+    @Override
+    public void read(LogLine line, List<PendingFrame> frames) {
         Matcher frame = FRAME.matcher(line.text());
         if (!frame.find()) {
             return;
@@ -79,18 +86,17 @@ final class HotSpotFrames implements FrameReader {
         Report report = waiting != null ? waiting : new Report();
         waiting = report;
         String name = frame.group(1);
-        long offset = FrameReader.hex(frame.group(2));
+        long offset = Numbers.hex(frame.group(2));
         String symbol = Objects.requireNonNullElse(frame.group(3), "");
-        long distance = symbol.isEmpty() ? 0 : FrameReader.hex(frame.group(4));
+        long distance = symbol.isEmpty() ? 0 : Numbers.hex(frame.group(4));
         AddressKind kind = isTop(line.previous().get()) ? AddressKind.EXACT : AddressKind.RETURN;
         NativeModule.Locator locator = binary ->
                 SymbolChecks.confirmed(binary, Address.of(binary.loadedRange().start() + offset), symbol, distance);
-        sites.add(new PendingFrame(
+        frames.add(new PendingFrame(
                 BacktraceFormat.HS_ERR,
                 name,
-                offset,
                 !symbol.isEmpty(),
-                () -> report.module(name).resolve(locator, kind)));
+                () -> new ModuleAddress(report.module(name), locator, kind)));
     }
 
     /** Whether no frame, not even one of Java, has come since a stack's heading. */
@@ -99,16 +105,18 @@ final class HotSpotFrames implements FrameReader {
         return heading >= 0 && !ANY_FRAME.matcher(before).find(heading);
     }
 
-    /** Whether frames have been read whose memory map is still to come. Every line must then go to {@link #follow}. */
-    boolean isWaiting() {
+    @Override
+    public boolean isWaiting() {
         return waiting != null;
     }
 
-    void stopWaiting() {
+    @Override
+    public void stopWaiting() {
         waiting = null;
     }
 
-    void follow(String line) {
+    @Override
+    public void follow(String line) {
         Report report = waiting;
         if (report == null) {
             return;

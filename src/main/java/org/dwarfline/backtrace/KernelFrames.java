@@ -6,6 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
@@ -14,8 +15,8 @@ import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.SymbolMatch;
 import org.dwarfline.process.AddressKind;
+import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
-import org.dwarfline.process.RuntimeResolution;
 
 /** Linux's {@code SYMBOL+0xOFFSET/0xSIZE [MODULE BUILDID]}. */
 final class KernelFrames implements FrameReader {
@@ -29,16 +30,21 @@ final class KernelFrames implements FrameReader {
     private static final int MAX_PADDING = 4096;
     private static final int PROBE_STEP = 4;
 
-    private final KernelModules modules;
+    private final NamedModules modules;
     /** Some architectures repeat it as the first frame of the call trace. */
     private String lastTrap = "";
 
-    KernelFrames(KernelModules modules) {
+    KernelFrames(NamedModules modules) {
         this.modules = modules;
     }
 
     @Override
-    public void read(LogLine line, List<PendingFrame> sites) {
+    public List<String> clues() {
+        return List.of("+0x");
+    }
+
+    @Override
+    public void read(LogLine line, List<PendingFrame> frames) {
         String text = line.text();
         if (!text.contains("/0x")) {
             return;
@@ -51,27 +57,26 @@ final class KernelFrames implements FrameReader {
                 lastTrap = frame.group();
             }
             String symbol = frame.group(1);
-            long offset = FrameReader.hex(frame.group(2));
-            long size = FrameReader.hex(frame.group(3));
+            long offset = Numbers.hex(frame.group(2));
+            long size = Numbers.hex(frame.group(3));
             // No call returns to the start of a function, so that is a pointer to it.
             AddressKind kind = offset == 0 || lastTrap.equals(frame.group()) ? AddressKind.EXACT : AddressKind.RETURN;
-            NativeModule module = modules.named(frame.group(4), frame.group(5));
-            sites.add(new PendingFrame(
+            NativeModule module = modules.ofKernel(frame.group(4), frame.group(5));
+            frames.add(new PendingFrame(
                     BacktraceFormat.KERNEL,
                     module.name(),
-                    symbol.hashCode(),
                     true,
-                    () -> resolve(module, binary -> addressOf(binary, symbol, offset, size), kind, offset == size)));
+                    () -> orPointer(
+                            new ModuleAddress(module, binary -> addressOf(binary, symbol, offset, size), kind),
+                            offset == size)));
         }
     }
 
     /** An address that follows padding, not a call, is a pointer to the next function that was left on the stack. */
-    private static RuntimeResolution resolve(
-            NativeModule module, NativeModule.Locator locator, AddressKind kind, boolean isAtNextSymbol) {
-        RuntimeResolution answer = module.resolve(locator, kind);
-        return isAtNextSymbol && !isInFunction(answer.resolution())
-                ? module.resolve(locator, AddressKind.EXACT)
-                : answer;
+    private static ModuleAddress orPointer(ModuleAddress address, boolean isAtNextSymbol) {
+        return isAtNextSymbol && !isInFunction(address.resolve().resolution())
+                ? new ModuleAddress(address.module(), address.locator(), AddressKind.EXACT)
+                : address;
     }
 
     private static Address addressOf(Binary binary, String symbol, long offset, long size) throws MissException {
@@ -118,8 +123,7 @@ final class KernelFrames implements FrameReader {
 
     /** A weak function that was overridden leaves code and DWARF, but no symbol. */
     private static boolean startsSymbol(Binary binary, Address address) {
-        List<Frame> frames = binary.resolve(address).frames();
-        String name = frames.isEmpty() ? null : frames.get(frames.size() - 1).linkageName();
+        String name = binary.resolve(address).outermost() instanceof Frame function ? function.linkageName() : null;
         return name != null
                 && binary.symbolsNamed(name).stream()
                         .anyMatch(match -> match.start().equals(address));

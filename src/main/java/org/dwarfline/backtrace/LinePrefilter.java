@@ -1,100 +1,64 @@
 package org.dwarfline.backtrace;
 
-import java.util.HexFormat;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.dwarfline.internal.text.LineReader;
 
 /**
- * Runs through text once, finding where lines end and which of them are worth matching patterns against. Nearly all
- * of a log's time is spent here.
+ * Tells which readers have a clue in a line, as bits by their index. It watches for each clue's rarest byte, since
+ * nearly all of a log's time is spent on lines that have none.
  */
-final class LinePrefilter {
-    /** "+0x" or "[0x": glibc, sanitizers, the JVM and the kernel. */
-    static final int OFFSET = 1;
+final class LinePrefilter implements LineReader.Watcher {
+    /** Bytes that clues have, from the rarest in logs on. A clue with none of them is found by its first. */
+    private static final String RAREST_FIRST = "+#{@<|[(x";
 
-    static final int MARKUP = 2;
-    /** "#NN pc". */
-    static final int TOMBSTONE = 4;
-    /** It ends in hexadecimal digits. */
-    static final int BARE = 8;
+    private record Clue(byte[] text, int anchor, int readers) {}
 
-    /** Bytes that are rare in logs and that every clue has one of. */
-    private static final boolean[] IS_NOTABLE = new boolean[256];
+    private final Clue[][] byAnchor = new Clue[256][0];
 
-    static {
-        for (char notable : "\nx#{".toCharArray()) {
-            IS_NOTABLE[notable] = true;
+    LinePrefilter(List<FrameReader> readers) {
+        Map<String, Integer> clues = new LinkedHashMap<>();
+        for (int i = 0; i < readers.size(); i++) {
+            for (String clue : readers.get(i).clues()) {
+                clues.merge(clue, 1 << i, (some, more) -> some | more);
+            }
         }
+        clues.forEach((text, wanting) -> {
+            int rank = StringUtils.indexOfAny(RAREST_FIRST, text);
+            int anchor = rank < 0 ? 0 : text.indexOf(RAREST_FIRST.charAt(rank));
+            Clue clue = new Clue(text.getBytes(StandardCharsets.US_ASCII), anchor, wanting);
+            byAnchor[text.charAt(anchor)] = ArrayUtils.add(byAnchor[text.charAt(anchor)], clue);
+        });
     }
 
-    private final boolean wantsBare;
-    private int found;
-
-    LinePrefilter(boolean wantsBare) {
-        this.wantsBare = wantsBare;
+    @Override
+    public boolean watches(int b) {
+        return byAnchor[b].length > 0;
     }
 
-    /** Those of the line that was scanned last. */
-    int found() {
-        return found;
-    }
-
-    /** Returns where the line from {@code start} has its line feed, or {@code end} if it has none yet. */
-    int scanLine(byte[] bytes, int start, int end) {
-        found = 0;
-        int at = nextNotable(bytes, start, end);
-        for (; at < end && bytes[at] != '\n'; at = nextNotable(bytes, at + 1, end)) {
-            found |= at - start < 2 ? earlyClue(bytes, at, end) : clue(bytes, at, end);
+    @Override
+    public int see(byte[] bytes, int start, int at, int end) {
+        int readers = 0;
+        for (Clue clue : byAnchor[bytes[at] & 0xff]) {
+            readers |= at - clue.anchor >= start && isAt(clue.text, bytes, at - clue.anchor, end) ? clue.readers : 0;
         }
-        if (wantsBare && endsInNumber(bytes, start, at)) {
-            found |= BARE;
-        }
-        return at;
+        return readers;
     }
 
-    private static int nextNotable(byte[] bytes, int start, int end) {
-        boolean[] isNotable = IS_NOTABLE;
+    private static boolean isAt(byte[] clue, byte[] bytes, int start, int end) {
         int at = start;
-        while (at < end && !isNotable[bytes[at] & 0xff]) {
-            at++;
+        for (byte wanted : clue) {
+            while (wanted == '*' && at < end && (bytes[at] == ' ' || (bytes[at] >= '0' && bytes[at] <= '9'))) {
+                at++;
+            }
+            if (wanted != '*' && (at == end || bytes[at++] != wanted)) {
+                return false;
+            }
         }
-        return at;
-    }
-
-    private static int clue(byte[] bytes, int at, int end) {
-        if (bytes[at] != 'x') {
-            return earlyClue(bytes, at, end);
-        }
-        return bytes[at - 1] == '0' && (bytes[at - 2] == '+' || bytes[at - 2] == '[') ? OFFSET : 0;
-    }
-
-    /** The clues that need no bytes before them. */
-    private static int earlyClue(byte[] bytes, int at, int end) {
-        if (bytes[at] == '{') {
-            return at + 2 < end && bytes[at + 1] == '{' && bytes[at + 2] == '{' ? MARKUP : 0;
-        }
-        int next = at + 1;
-        while (bytes[at] == '#' && next < end && ((bytes[next] >= '0' && bytes[next] <= '9') || bytes[next] == ' ')) {
-            next++;
-        }
-        return next > at + 2 && next + 1 < end && bytes[next] == 'p' && bytes[next + 1] == 'c' ? TOMBSTONE : 0;
-    }
-
-    /** In a word that starts with "0x", or in one that is the whole line. */
-    private static boolean endsInNumber(byte[] bytes, int start, int end) {
-        int last = end;
-        while (last > start && (bytes[last - 1] <= ' ' || bytes[last - 1] == ',')) {
-            last--;
-        }
-        int first = last;
-        while (first > start && HexFormat.isHexDigit(bytes[first - 1])) {
-            first--;
-        }
-        if (first == last || first == start || (bytes[first - 1] | ' ') == 'x') {
-            return first < last;
-        }
-        // Negative bytes pass too, for the sake of a byte-order mark.
-        while (first > start && bytes[first - 1] <= ' ') {
-            first--;
-        }
-        return first == start;
+        return true;
     }
 }

@@ -7,15 +7,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Miss;
-import org.dwarfline.model.Resolution;
+import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.AddressSpace;
 import org.dwarfline.process.Mapping;
+import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
 import org.dwarfline.process.RuntimeAddress;
-import org.dwarfline.process.RuntimeResolution;
 
 /** Symbolizer markup: {@code module} and {@code mmap} elements describe a process, and {@code bt} and {@code pc} use it. */
 final class MarkupFrames implements FrameReader {
@@ -27,33 +28,43 @@ final class MarkupFrames implements FrameReader {
     /** Far more than a process has. Past it, a text with no resets starts afresh, so that memory stays bounded. */
     private static final int MAX_ELEMENTS = 1 << 16;
 
+    private static final ModuleAddress UNMAPPED = ModuleAddress.of(
+            NativeModule.missing("markup", new Miss(Miss.Reason.NOT_MAPPED, "no mmap element covers the address")),
+            Address.of(0),
+            AddressKind.EXACT);
+
     private final Matcher frame = FRAME.matcher("");
-    private final ModuleFinder finder;
+    private final NamedModules finder;
     private final Map<Long, NativeModule> modules = new HashMap<>();
     private AddressSpace space = new AddressSpace();
     private int elements;
 
-    MarkupFrames(ModuleFinder finder) {
+    MarkupFrames(NamedModules finder) {
         this.finder = finder;
     }
 
     @Override
-    public void read(LogLine line, List<PendingFrame> sites) {
+    public List<String> clues() {
+        return List.of("{{{");
+    }
+
+    @Override
+    public void read(LogLine line, List<PendingFrame> frames) {
         String text = line.text();
         int from = 0;
         for (int end = text.indexOf("}}}"); end >= 0; end = text.indexOf("}}}", from)) {
             String before = text.substring(from, end);
             int start = before.lastIndexOf("{{{");
             if (start >= 0) {
-                read(before.substring(start + 3), sites);
+                read(before.substring(start + 3), frames);
             }
             from = end + 3;
         }
     }
 
-    private void read(String element, List<PendingFrame> sites) {
+    private void read(String element, List<PendingFrame> frames) {
         if (frame.reset(element).matches()) {
-            sites.add(site());
+            frames.add(site());
             return;
         }
         if (element.equals("reset") || ++elements > MAX_ELEMENTS) {
@@ -87,13 +98,11 @@ final class MarkupFrames implements FrameReader {
         Mapping mapping = space.mappingAt("ra".equals(mark) ? returning : exact, AddressSpace.LATEST)
                 .orElse(null);
         if (mapping == null) {
-            Miss miss = new Miss(Miss.Reason.NOT_MAPPED, "no mmap element covers the address");
-            RuntimeResolution unmapped = new RuntimeResolution(null, null, Resolution.missed(miss));
-            return new PendingFrame(BacktraceFormat.MARKUP, "markup", address, false, () -> unmapped);
+            return new PendingFrame(BacktraceFormat.MARKUP, UNMAPPED.module().name(), false, () -> UNMAPPED);
         }
-        return new PendingFrame(BacktraceFormat.MARKUP, mapping.module().name(), address, false, () -> {
+        return new PendingFrame(BacktraceFormat.MARKUP, mapping.module().name(), false, () -> {
             boolean returns = mark == null ? isCaller && toleratesSecondStep(mapping.module()) : mark.equals("ra");
-            return mapping.resolve(returns ? returning : exact);
+            return mapping.locate(returns ? returning : exact);
         });
     }
 
@@ -107,8 +116,6 @@ final class MarkupFrames implements FrameReader {
     }
 
     private static long number(String text) {
-        return text.length() > 2 && (text.charAt(1) | ' ') == 'x'
-                ? FrameReader.hex(text.substring(2))
-                : Long.parseLong(text);
+        return Numbers.parse(text, 10);
     }
 }

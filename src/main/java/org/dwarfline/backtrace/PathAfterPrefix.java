@@ -15,7 +15,7 @@ final class PathAfterPrefix {
     private PathAfterPrefix() {}
 
     /** The path that the line ends in. */
-    static String find(ModuleFinder modules, String line) {
+    static String find(NamedModules modules, String line) {
         String text = line.substring(Math.max(0, line.length() - MAX_PATH_LENGTH));
         int lastRooted = -1;
         for (Matcher root = ROOTED.matcher(text); root.find(); ) {

@@ -1,51 +1,50 @@
 package org.dwarfline.backtrace;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
+import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Text;
+import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.RuntimeResolution;
 import org.jspecify.annotations.Nullable;
 
-/** A frame that has been read, and can be looked up later on any thread. */
-final class PendingFrame {
-    private final BacktraceFormat format;
-    private final String module;
-    private final long offset;
-    private final boolean isNamed;
-    private final Supplier<RuntimeResolution> lookUp;
-    private boolean isGuess;
-
-    /** {@code offset} is any number that is close for frames whose code is close. */
-    PendingFrame(
-            BacktraceFormat format, String module, long offset, boolean isNamed, Supplier<RuntimeResolution> lookUp) {
-        this.format = format;
-        this.module = module;
-        this.offset = offset;
-        this.isNamed = isNamed;
-        this.lookUp = lookUp;
+/**
+ * A frame that has been read, and can be resolved later on any thread.
+ *
+ * @param address may open the module's file
+ * @param isGuess whether it counts as a frame only if it turns out to be code
+ */
+record PendingFrame(
+        BacktraceFormat format, String module, boolean isNamed, Supplier<ModuleAddress> address, boolean isGuess) {
+    PendingFrame(BacktraceFormat format, String module, boolean isNamed, Supplier<ModuleAddress> address) {
+        this(format, module, isNamed, address, false);
     }
 
-    /** Makes it count as a frame only if it turns out to be code. */
     PendingFrame asGuess() {
-        isGuess = true;
-        return this;
+        return new PendingFrame(format, module, isNamed, address, true);
     }
 
-    /** The high bits keep the frames of one module together. */
-    long sortKey() {
-        return offset ^ ((long) module.hashCode() << 40);
+    /** In their order, with null for each guess that was wrong. */
+    static @Nullable NativeFrame[] resolveAll(List<PendingFrame> pending) {
+        ModuleAddress[] addresses = new ModuleAddress[pending.size()];
+        Parallel.forEachIfWorthwhile(
+                addresses.length, i -> addresses[i] = pending.get(i).address.get());
+        List<RuntimeResolution> results = ModuleAddress.resolveAll(Arrays.asList(addresses));
+        @Nullable NativeFrame[] frames = new NativeFrame[addresses.length];
+        Parallel.forEachIfWorthwhile(
+                frames.length, i -> frames[i] = pending.get(i).with(results.get(i)));
+        return frames;
     }
 
-    @Nullable
-    NativeFrame resolve() {
-        RuntimeResolution answer = lookUp.get();
-        for (Frame frame : answer.frames()) {
-            Text name = frame.subprogram().linkageName();
-            if (name != null) {
+    private @Nullable NativeFrame with(RuntimeResolution result) {
+        for (Frame frame : result.frames()) {
+            if (frame.subprogram().linkageName() instanceof Text name) {
                 // The name remembers this, so it is done here in parallel and not by the one thread that writes.
                 name.demangled();
             }
         }
-        return isGuess && answer.frames().isEmpty() ? null : new NativeFrame(format, module, isNamed, answer);
+        return isGuess && result.frames().isEmpty() ? null : new NativeFrame(format, module, isNamed, result);
     }
 }

@@ -1,55 +1,63 @@
 package org.dwarfline.backtrace;
 
-import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.dwarfline.Symbolizer;
-import org.dwarfline.process.AddressKind;
+import org.dwarfline.internal.text.LineReader;
+import org.jspecify.annotations.Nullable;
 
-/** Shows a line to the readers that its clues point to. For one text, on one thread. */
+/** Shows a line to the readers that want it. For one text, on one thread. */
 final class Recognizer {
-    final HotSpotFrames hotSpot;
+    final LinePrefilter prefilter;
 
-    private final ModuleFinder modules;
-    private final FrameReader markup;
-    private final FrameReader tombstones;
-    private final FrameReader bare;
-    /** The first that finds a frame has the line. */
-    private final List<FrameReader> withOffsets;
+    private final List<FrameReader> readers = new ArrayList<>();
+    private final FrameReader[] withoutClues;
+    private @Nullable FrameReader waiting;
 
-    Recognizer(Symbolizer symbolizer, List<Path> files, List<String> commandFolders, AddressKind bareKind) {
-        modules = new ModuleFinder(symbolizer, files, commandFolders);
-        hotSpot = new HotSpotFrames(modules);
-        markup = new MarkupFrames(modules);
-        tombstones = new TombstoneFrames(modules);
-        bare = new BareAddresses(modules, bareKind);
-        withOffsets = List.of(
-                new SanitizerFrames(modules),
-                new KernelFrames(new KernelModules(modules, files, symbolizer.debugDirectories())),
-                new GlibcFrames(modules),
-                hotSpot);
+    Recognizer(NamedModules modules) {
+        for (BacktraceFormat format : BacktraceFormat.values()) {
+            readers.add(format.reader.apply(modules));
+        }
+        prefilter = new LinePrefilter(readers);
+        withoutClues =
+                readers.stream().filter(reader -> reader.clues().isEmpty()).toArray(FrameReader[]::new);
     }
 
-    List<PendingFrame> read(LogLine line, int clues) {
-        List<PendingFrame> sites = new ArrayList<>(1);
-        if ((clues & LinePrefilter.MARKUP) != 0) {
-            markup.read(line, sites);
+    /** The frames of the input's current line. The first reader that finds any has the line. */
+    List<PendingFrame> read(LineReader input) {
+        int wanting = input.findings();
+        // A crash report is full of numbers that are no frames.
+        for (int i = 0; wanting == 0 && waiting == null && i < withoutClues.length; i++) {
+            wanting = withoutClues[i].wants(input.bytes(), input.start(), input.end())
+                    ? 1 << readers.indexOf(withoutClues[i])
+                    : 0;
         }
-        if ((clues & LinePrefilter.TOMBSTONE) != 0 && sites.isEmpty()) {
-            tombstones.read(line, sites);
-        }
-        for (int i = 0; (clues & LinePrefilter.OFFSET) != 0 && sites.isEmpty() && i < withOffsets.size(); i++) {
-            withOffsets.get(i).read(line, sites);
-        }
-        // A crash report is full of numbers, and none of them is a link-time address.
-        if (clues == LinePrefilter.BARE && !hotSpot.isWaiting()) {
-            bare.read(line, sites);
-        }
-        return sites;
+        return wanting == 0 && waiting == null ? List.of() : read(input, wanting);
     }
 
-    /** Makes later frames look at their files afresh. */
-    void forgetFiles() {
-        modules.forget();
+    private List<PendingFrame> read(LineReader input, int wanting) {
+        int start = input.start();
+        String text = new String(input.bytes(), start, input.end() - start, StandardCharsets.UTF_8).stripTrailing();
+        if (waiting != null) {
+            waiting.follow(text);
+            waiting = waiting.isWaiting() ? waiting : null;
+        }
+        LogLine line = new LogLine(input.number(), text, () -> input.textBefore(start));
+        List<PendingFrame> frames = new ArrayList<>(1);
+        for (int left = wanting; left != 0 && frames.isEmpty(); left &= left - 1) {
+            FrameReader reader = readers.get(Integer.numberOfTrailingZeros(left));
+            reader.read(line, frames);
+            waiting = reader.isWaiting() ? reader : waiting;
+        }
+        return frames;
+    }
+
+    boolean isWaiting() {
+        return waiting != null;
+    }
+
+    void stopWaiting() {
+        readers.forEach(FrameReader::stopWaiting);
+        waiting = null;
     }
 }

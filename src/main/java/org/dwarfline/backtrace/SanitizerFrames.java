@@ -3,8 +3,10 @@ package org.dwarfline.backtrace;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
 import org.dwarfline.process.AddressKind;
+import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
 
 /** {@code #1 0xADDRESS (PATH+0xOFFSET) (BuildId: ID)}. The sanitizer has already moved the offset into the call. */
@@ -15,14 +17,19 @@ final class SanitizerFrames implements FrameReader {
     private static final Pattern OFFSET = Pattern.compile("\\+0x" + HEX + "\\)");
     private static final Pattern ENDS_IN_LINE = Pattern.compile(":\\d+ ");
 
-    private final ModuleFinder modules;
+    private final NamedModules modules;
 
-    SanitizerFrames(ModuleFinder modules) {
+    SanitizerFrames(NamedModules modules) {
         this.modules = modules;
     }
 
     @Override
-    public void read(LogLine line, List<PendingFrame> sites) {
+    public List<String> clues() {
+        return List.of("+0x");
+    }
+
+    @Override
+    public void read(LogLine line, List<PendingFrame> frames) {
         String text = line.text();
         int plus = text.lastIndexOf("+0x");
         int open = openingParenthesis(text, plus);
@@ -37,16 +44,12 @@ final class SanitizerFrames implements FrameReader {
         String path = text.substring(open + 1, plus);
         Matcher id = BUILD_ID.matcher(text);
         NativeModule module = modules.named(path, id.find(offset.end()) ? id.group(1) : null);
-        Address address = Address.of(FrameReader.hex(offset.group(1)));
+        Address address = Address.of(Numbers.hex(offset.group(1)));
         String between = text.substring(start.end(), open);
         boolean isNamed = between.contains(" in ")
                 || !(between.contains("0x") || between.startsWith("<null>") || text.charAt(start.start()) == 'S');
-        sites.add(new PendingFrame(
-                BacktraceFormat.SANITIZER,
-                path,
-                address.value(),
-                isNamed,
-                () -> module.resolve(binary -> address, AddressKind.EXACT)));
+        frames.add(new PendingFrame(
+                BacktraceFormat.SANITIZER, path, isNamed, () -> ModuleAddress.of(module, address, AddressKind.EXACT)));
     }
 
     /** The one that is still open at {@code end}, past any pairs in the path; negative if there is none. */

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.internal.collect.Unsigned;
@@ -35,13 +34,13 @@ final class SignalTrampolines {
 
     static boolean isAt(NativeModule module, NativeModule.Locator locator) {
         RuntimeResolution answer = module.resolve(locator, AddressKind.EXACT);
-        List<Frame> frames = answer.frames();
+
         Address address = answer.address();
         Binary binary = module.binary().orElse(null);
         if (address == null || binary == null) {
             return false;
         }
-        String name = frames.isEmpty() ? null : frames.get(frames.size() - 1).linkageName();
+        String name = answer.resolution().outermost() instanceof Frame function ? function.linkageName() : null;
         return name != null ? isNamed(name) : hasTrampolineCode(binary, address.value());
     }
 

@@ -33,10 +33,9 @@ final class SymbolChecks {
 
     /** Returns the address, unless the file has another function there than the symbol that is so far before it. */
     static Address confirmed(Binary binary, Address address, String symbol, long distance) throws MissException {
-        List<Frame> frames = symbol.isEmpty()
-                ? List.of()
-                : binary.resolve(address.plus(distance == 0 ? 0 : -1)).frames();
-        Frame function = frames.isEmpty() ? null : frames.get(frames.size() - 1);
+        Frame function = symbol.isEmpty()
+                ? null
+                : binary.resolve(address.plus(distance == 0 ? 0 : -1)).outermost();
         if (function == null || function.linkageName() == null) {
             return address;
         }

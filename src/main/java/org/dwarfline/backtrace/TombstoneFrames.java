@@ -3,8 +3,10 @@ package org.dwarfline.backtrace;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
 import org.dwarfline.process.AddressKind;
+import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
 
 /**
@@ -16,14 +18,19 @@ final class TombstoneFrames implements FrameReader {
     private static final Pattern DETAILS = Pattern.compile(" \\((?![^()/]*\\)[^ (+])");
     private static final Pattern SYMBOL = Pattern.compile("\\(([\\w.$]+)\\+(\\d{1,18})\\)");
 
-    private final ModuleFinder modules;
+    private final NamedModules modules;
 
-    TombstoneFrames(ModuleFinder modules) {
+    TombstoneFrames(NamedModules modules) {
         this.modules = modules;
     }
 
     @Override
-    public void read(LogLine line, List<PendingFrame> sites) {
+    public List<String> clues() {
+        return List.of("#*pc");
+    }
+
+    @Override
+    public void read(LogLine line, List<PendingFrame> frames) {
         Matcher frame = FRAME.matcher(line.text());
         if (!frame.find()) {
             return;
@@ -36,16 +43,15 @@ final class TombstoneFrames implements FrameReader {
         String buildId = id.find() ? id.group(1) : null;
         // A library that is loaded straight from its package follows the package's path and a "!".
         NativeModule module = modules.named(path.substring(path.indexOf('!') + 1), buildId);
-        Address address = Address.of(FrameReader.hex(frame.group(1)));
+        Address address = Address.of(Numbers.hex(frame.group(1)));
         Matcher symbol = SYMBOL.matcher(details);
         NativeModule.Locator locator = buildId == null && symbol.find()
                 ? binary -> SymbolChecks.confirmed(binary, address, symbol.group(1), Long.parseLong(symbol.group(2)))
                 : binary -> address;
-        sites.add(new PendingFrame(
+        frames.add(new PendingFrame(
                 BacktraceFormat.TOMBSTONE,
                 path,
-                address.value(),
                 details.contains("+"),
-                () -> module.resolve(locator, AddressKind.EXACT)));
+                () -> new ModuleAddress(module, locator, AddressKind.EXACT)));
     }
 }

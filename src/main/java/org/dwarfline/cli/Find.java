@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.dwarfline.Binary;
 import org.dwarfline.internal.concurrent.OrderedPipeline;
+import org.dwarfline.internal.text.Line;
 import org.dwarfline.internal.text.LineReader;
 
 /** Finds the addresses of source lines and of functions. */
@@ -38,7 +39,9 @@ final class Find implements Command {
         Binary binary = session.open(file, arguments.value(Session.ARCH));
         byte[] queries = String.join("\n", arguments.operands()).getBytes(StandardCharsets.UTF_8);
         LineReader input = new LineReader(
-                arguments.operands().isEmpty() ? session.console().in() : new ByteArrayInputStream(queries));
+                arguments.operands().isEmpty() ? session.console().in() : new ByteArrayInputStream(queries),
+                Line.MAX_LENGTH,
+                null);
         OrderedPipeline.run(() -> new FindQueries(binary, session.console(), input));
         return true;
     }

@@ -44,7 +44,9 @@ final class FindQueries implements OrderedPipeline.Runner {
     @Override
     public boolean read() throws IOException {
         queries.clear();
-        for (Line line = input.next(true); line != null; line = queries.size() < BATCH ? input.next(false) : null) {
+        for (Line line = input.nextWords(true);
+                line != null;
+                line = queries.size() < BATCH ? input.nextWords(false) : null) {
             queries.add(line.takeRest());
         }
         return !queries.isEmpty();
@@ -144,12 +146,11 @@ final class FindQueries implements OrderedPipeline.Runner {
 
     /** The function that the code physically lies in. */
     private void writeHolder(String lead, Address address) {
-        List<Frame> frames = binary.resolve(address).frames();
         out.ascii(lead);
         writeName(
-                frames.isEmpty()
-                        ? null
-                        : frames.get(frames.size() - 1).subprogram().linkageName());
+                binary.resolve(address).outermost() instanceof Frame holder
+                        ? holder.subprogram().linkageName()
+                        : null);
     }
 
     private void writeName(@Nullable Text name) {

@@ -62,7 +62,12 @@ final class Info implements Command {
                         .filter(attempt -> attempt.refusal() != null)
                         .map(Info::refusal)
                         .toList());
-        field(text, "advice", account.advice());
+        field(
+                text,
+                "advice",
+                account.advice().stream()
+                        .map(advice -> advice.replace("a debug directory", "a --debug-dir"))
+                        .toList());
         return text.toString();
     }
 

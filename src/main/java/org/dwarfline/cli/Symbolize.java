@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import org.dwarfline.backtrace.Annotator;
+import org.dwarfline.model.Miss;
 import org.dwarfline.model.Shortfall;
 import org.dwarfline.process.AddressKind;
 
@@ -60,7 +61,10 @@ final class Symbolize implements Command {
             }
         }
         session.noteIfPureJava();
-        shortfalls.all().forEach(shortfall -> console.report(shortfall.describe("frame")));
+        shortfalls
+                .all()
+                .forEach(shortfall -> console.report(shortfall.describe("frame")
+                        + (shortfall.miss().reason() == Miss.Reason.NO_BINARY ? "; give its file with -e" : "")));
         if (succeeded && annotator.framesFound() == 0) {
             console.report("no frames were found; text must be UTF-8 and not compressed, and bare addresses need -e");
         }

@@ -56,12 +56,23 @@ public final class Dwarf implements AutoCloseable {
      * @throws IOException naming the file and the cause, also when it has no DWARF or the native library is absent
      */
     public static Dwarf open(Path path) throws IOException {
+        return open(
+                path, new SearchPaths(SearchPaths.directoriesIn(System.getenv()), null, null, null), Shim.problem());
+    }
+
+    /**
+     * For {@code Symbolizer.openDwarf}, which is how a program calls it.
+     *
+     * @hidden
+     */
+    @SuppressWarnings({"exports", "InvalidBlockTag"}) // Only this module can name the paths' type.
+    public static Dwarf open(Path path, SearchPaths places, @Nullable String nativeProblem) throws IOException {
         try (FileSource source = new FileSource(path)) {
             ObjectFile file = Formats.open(source, null);
-            if (Shim.problem() != null) {
-                throw new IOException("entries cannot be read without the native library: " + Shim.problem());
+            if (nativeProblem != null) {
+                throw new IOException("entries cannot be read without the native library: " + nativeProblem);
             }
-            SearchPaths places = new SearchPaths(SearchPaths.directoriesIn(System.getenv()), null, null, null);
+
             DebugSections sections = new DebugFiles(places, file, path.toString(), path, List.of())
                     .load((found, isSupplement) ->
                             SectionLoader.load(found, EnumSet.allOf(DebugSection.class), "", Shim.memory()));

@@ -15,6 +15,16 @@ public record Resolution(List<Frame> frames, @Nullable Miss miss) {
         return new Resolution(List.of(), miss);
     }
 
+    /** The frame whose line the address belongs to; null if there are no frames. */
+    public @Nullable Frame innermost() {
+        return frames.isEmpty() ? null : frames.getFirst();
+    }
+
+    /** The frame of the function that the code physically lies in; null if there are no frames. */
+    public @Nullable Frame outermost() {
+        return frames.isEmpty() ? null : frames.getLast();
+    }
+
     /** The innermost frame's location, which is the address's own; null if unknown. */
     public @Nullable SourceLocation location() {
         return frames.isEmpty() ? null : frames.get(0).location();

@@ -12,9 +12,8 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.model.Address;
 import org.dwarfline.model.AddressRange;
-import org.dwarfline.model.Miss;
-import org.dwarfline.model.Resolution;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +32,7 @@ public final class AddressSpace {
     /** The time after all changes. */
     public static final long LATEST = Long.MAX_VALUE;
 
-    static final RuntimeResolution NOT_MAPPED = new RuntimeResolution(
-            null, null, Resolution.missed(new Miss(Miss.Reason.NOT_MAPPED, "no module is mapped at the address")));
+    static final ModuleAddress NOT_MAPPED = ModuleAddress.of(NativeModule.NONE, Address.of(0), AddressKind.EXACT);
 
     /** Each reaches to the start of the next, and the first starts at 0. */
     private final NavigableMap<Long, Timeline> runs = new TreeMap<>(Long::compareUnsigned);
@@ -146,10 +144,26 @@ public final class AddressSpace {
                 mappingIn(runAt(address.value() - address.kind().stepBack()), time));
     }
 
+    /** The address's module at a time, for resolving it together with those of other times and processes. */
+    public ModuleAddress locate(RuntimeAddress address, long time) {
+        Mapping mapping = mappingAt(address, time).orElse(null);
+        return mapping == null ? NOT_MAPPED : mapping.locate(address);
+    }
+
     /** Every frame at the address, as things stood at a time. An unknown address gives a miss. */
     public RuntimeResolution resolve(RuntimeAddress address, long time) {
-        Mapping mapping = mappingAt(address, time).orElse(null);
-        return mapping == null ? NOT_MAPPED : mapping.resolve(address);
+        return locate(address, time).resolve();
+    }
+
+    /** The same for many addresses at once, in their order; see {@link ModuleAddress#resolveAll}. */
+    public List<RuntimeResolution> resolve(List<RuntimeAddress> addresses, long time) {
+        return ModuleAddress.resolveAll(
+                addresses.stream().map(address -> locate(address, time)).toList());
+    }
+
+    /** The same, after all changes. */
+    public List<RuntimeResolution> resolve(List<RuntimeAddress> addresses) {
+        return resolve(addresses, LATEST);
     }
 
     /** The same, after all changes. */

@@ -64,13 +64,19 @@ public final class Mapping {
 
     /** The answer for an address, which is a miss if it is not in this range. */
     public RuntimeResolution resolve(RuntimeAddress address) {
+        return locate(address).resolve();
+    }
+
+    /** The same, to be resolved later. */
+    public ModuleAddress locate(RuntimeAddress address) {
         // A call that ends the range returns to the byte after it, which must not be translated.
         long back = address.kind().stepBack();
         if (!range.contains(address.value() - back)) {
             return AddressSpace.NOT_MAPPED;
         }
         long distance = address.value() - back - range.start();
-        return module.resolve(binary -> translation.apply(binary, distance).plus(back), address.kind());
+        return new ModuleAddress(
+                module, binary -> translation.apply(binary, distance).plus(back), address.kind());
     }
 
     @Override

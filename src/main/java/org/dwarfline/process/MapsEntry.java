@@ -8,6 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.locate.ModuleLocator;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Miss;
@@ -22,7 +24,6 @@ public record MapsEntry(
         AddressRange range, boolean isExecutable, FileOffset offset, long inode, String path, boolean isDeleted) {
     static final String VDSO = "[vdso]";
 
-    private static final String DELETED = " (deleted)";
     private static final Pattern LINE = Pattern.compile(
             "(?<!\\w)(\\p{XDigit}{1,16})-(\\p{XDigit}{1,16})\\s+[r-][w-]([x-])[ps]\\s+(\\p{XDigit}{1,16})\\s+\\w+:\\w+\\s+(\\d{1,20})(?!\\S)");
 
@@ -32,15 +33,15 @@ public record MapsEntry(
         if (!fields.find()) {
             return Optional.empty();
         }
-        AddressRange range = new AddressRange(hex(fields.group(1)), hex(fields.group(2)));
+        AddressRange range = new AddressRange(Numbers.hex(fields.group(1)), Numbers.hex(fields.group(2)));
         String name = line.substring(fields.end()).strip().replace("\\012", "\n");
-        boolean isDeleted = name.endsWith(DELETED);
+        boolean isDeleted = name.endsWith(ModuleLocator.DELETED);
         return Optional.of(new MapsEntry(
                         range,
                         fields.group(3).equals("x"),
-                        new FileOffset(hex(fields.group(4))),
+                        new FileOffset(Numbers.hex(fields.group(4))),
                         new BigInteger(fields.group(5)).longValue(),
-                        isDeleted ? name.substring(0, name.length() - DELETED.length()) : name,
+                        isDeleted ? name.substring(0, name.length() - ModuleLocator.DELETED.length()) : name,
                         isDeleted))
                 .filter(entry -> Unsigned.less(range.start(), range.end()));
     }
@@ -53,10 +54,6 @@ public record MapsEntry(
             throw new IOException("no line has the form of /proc/PID/maps");
         }
         return entries;
-    }
-
-    private static long hex(String digits) {
-        return Long.parseUnsignedLong(digits, 16);
     }
 
     public boolean isFile() {

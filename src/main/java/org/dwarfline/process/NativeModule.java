@@ -1,11 +1,18 @@
 package org.dwarfline.process;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.internal.collect.IntList;
+import org.dwarfline.internal.collect.LongList;
+import org.dwarfline.internal.collect.RadixSort;
 import org.dwarfline.internal.concurrent.Lazy;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.BinaryId;
@@ -37,6 +44,13 @@ public final class NativeModule {
 
     private static final Resolution NOTHING = new Resolution(List.of(), null);
 
+    /** Stands for the module of an address that has none. */
+    static final NativeModule NONE =
+            missing("??", new Miss(Miss.Reason.NOT_MAPPED, "no module is mapped at the address"));
+
+    private static final AtomicLong TURNS = new AtomicLong();
+
+    private volatile long lastTurn;
     private final String name;
     private final Lazy<Content> content;
 
@@ -104,13 +118,52 @@ public final class NativeModule {
         Content found = content.get();
         Binary binary = found.binary();
         if (binary == null) {
-            return new RuntimeResolution(this, null, found.otherwise());
+            return new RuntimeResolution(equals(NONE) ? null : this, null, found.otherwise());
         }
         try {
             Address address = locator.in(binary);
             return new RuntimeResolution(this, address, binary.resolve(instructionAt(binary, address, kind)));
         } catch (MissException e) {
             return new RuntimeResolution(this, null, Resolution.missed(e.miss()));
+        }
+    }
+
+    /** In the order to work on them: those that were worked on last are the likeliest to be in memory still. */
+    static List<NativeModule> inTurn(Collection<NativeModule> modules) {
+        LongList ages = new LongList();
+        List<NativeModule> given = List.copyOf(modules);
+        given.forEach(module -> ages.add(~module.lastTurn));
+        List<NativeModule> ordered =
+                Arrays.stream(RadixSort.order(ages)).mapToObj(given::get).toList();
+        ordered.forEach(module -> module.lastTurn = TURNS.incrementAndGet());
+        return ordered;
+    }
+
+    /** Sets the results at these indexes, whose addresses are all in this module. */
+    void resolve(List<ModuleAddress> addresses, IntList indexes, RuntimeResolution[] results) {
+        Binary binary = content.get().binary();
+        LongList instructions = new LongList();
+        IntList waiting = new IntList();
+        List<Address> located = new ArrayList<>(indexes.size());
+        for (int i = 0; i < indexes.size(); i++) {
+            ModuleAddress request = addresses.get(indexes.get(i));
+            try {
+                Address address = binary == null ? null : request.locator().in(binary);
+                if (binary == null || address == null || address.section() != null) {
+                    results[indexes.get(i)] = request.resolve();
+                } else {
+                    instructions.add(
+                            instructionAt(binary, address, request.kind()).value());
+                    located.add(address);
+                    waiting.add(indexes.get(i));
+                }
+            } catch (MissException e) {
+                results[indexes.get(i)] = new RuntimeResolution(this, null, Resolution.missed(e.miss()));
+            }
+        }
+        List<Resolution> found = binary == null ? List.of() : binary.resolve(instructions.toArray());
+        for (int i = 0; i < found.size(); i++) {
+            results[waiting.get(i)] = new RuntimeResolution(this, located.get(i), found.get(i));
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Text;
 
@@ -32,8 +33,7 @@ final class PerfMap {
     }
 
     private static void add(Path file, Matcher line, List<Mapping> mappings) {
-        AddressRange range = AddressRange.ofSize(
-                Long.parseUnsignedLong(line.group(1), 16), Long.parseUnsignedLong(line.group(2), 16));
+        AddressRange range = AddressRange.ofSize(Numbers.hex(line.group(1)), Numbers.hex(line.group(2)));
         if (Unsigned.less(range.start(), range.end())) {
             mappings.add(Mapping.ofImage(
                     NativeModule.generated(

@@ -13,13 +13,11 @@ import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.dwarfline.Symbolizer;
-import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.BinaryId;
-import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
-import org.dwarfline.model.SourceLocation;
 import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.NativeModule;
 import org.jspecify.annotations.Nullable;
@@ -29,18 +27,10 @@ record LookUp(
         List<String> directories,
         @Nullable List<String> servers,
         @Nullable Long memoryBudget) implements UDF2<@Nullable String, @Nullable Object, Row> {
-    private static final StructType FRAME = new StructType()
-            .add("function", DataTypes.StringType)
-            .add("linkage_name", DataTypes.StringType)
-            .add("file", DataTypes.StringType)
-            .add("line", DataTypes.LongType)
-            .add("column", DataTypes.LongType)
-            .add("discriminator", DataTypes.LongType)
-            .add("decl_line", DataTypes.LongType)
-            .add("inlined", DataTypes.BooleanType);
 
-    static final StructType ANSWER =
-            new StructType().add("frames", DataTypes.createArrayType(FRAME)).add("miss", DataTypes.StringType);
+    static final StructType ANSWER = new StructType()
+            .add("frames", DataTypes.createArrayType(FrameRow.TYPE))
+            .add("miss", DataTypes.StringType);
 
     static final ConcurrentMap<LookUp, Symbolizer> SYMBOLIZERS = new ConcurrentHashMap<>();
 
@@ -62,20 +52,17 @@ record LookUp(
         }
         Miss miss = answer.miss();
         return RowFactory.create(
-                answer.frames().stream().map(LookUp::toRow).toArray(Row[]::new),
+                answer.frames().stream().map(FrameRow::of).toArray(Row[]::new),
                 miss == null ? null : miss.reason().code());
     }
 
     private static long toLong(@Nullable Object address) {
-        if (address instanceof BigDecimal wide) {
-            return wide.signum() < 0
-                    ? Long.parseLong(wide.toPlainString())
-                    : Long.parseUnsignedLong(wide.toPlainString());
-        }
-        if (address instanceof Integer narrow) {
-            return Integer.toUnsignedLong(narrow);
-        }
-        return address instanceof Number number ? number.longValue() : Unsigned.parseHex(String.valueOf(address));
+        return switch (address) {
+            case BigDecimal wide -> Numbers.parse(wide.toPlainString(), 10);
+            case Integer narrow -> Integer.toUnsignedLong(narrow);
+            case Number number -> number.longValue();
+            case null, default -> Numbers.hex(String.valueOf(address));
+        };
     }
 
     @SuppressWarnings("ReferenceEquality") // Each task has a copy, and looks afresh for a file that was missing.
@@ -104,22 +91,5 @@ record LookUp(
             builder.memoryBudget(memoryBudget);
         }
         return builder.build();
-    }
-
-    private static Row toRow(Frame frame) {
-        SourceLocation at = frame.location();
-        return RowFactory.create(
-                frame.function(),
-                frame.linkageName(),
-                at == null ? null : at.file(),
-                at == null ? null : unlessZero(at.line()),
-                at == null ? null : unlessZero(at.column()),
-                at == null ? null : unlessZero(at.discriminator()),
-                unlessZero(frame.declarationLine()),
-                frame.inlined());
-    }
-
-    private static @Nullable Long unlessZero(int value) {
-        return value == 0 ? null : Integer.toUnsignedLong(value);
     }
 }

@@ -70,7 +70,7 @@ class CrashesTest {
         assertThat(framesIn(Commands.run(stack, "symbolize -e", program).out())).isEqualTo(THROUGH_A_SIGNAL);
         Tools.Result without = Commands.run(stack, "symbolize");
         assertThat(without.out()).isEqualTo(stack);
-        assertThat(without.err()).contains("give it with -e").hasLineCount(1);
+        assertThat(without.err()).contains("give its file with -e").hasLineCount(1);
     }
 
     @Test

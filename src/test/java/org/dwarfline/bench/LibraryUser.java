@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.dwarfline.Symbolizer;
-import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.text.Numbers;
 
 /** Resolves the addresses on standard input through the library, in a JVM with its default settings. */
 public final class LibraryUser {
@@ -14,7 +14,7 @@ public final class LibraryUser {
     public static void main(String[] args) throws IOException {
         long[] addresses = new String(System.in.readAllBytes(), UTF_8)
                 .lines()
-                .mapToLong(Unsigned::parseHex)
+                .mapToLong(Numbers::hex)
                 .toArray();
         try (Symbolizer symbolizer = Symbolizer.create()) {
             System.out.println(

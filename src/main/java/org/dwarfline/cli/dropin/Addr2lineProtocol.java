@@ -5,9 +5,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.cli.Arguments;
-import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.Output;
 import org.dwarfline.internal.text.Line;
+import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
@@ -53,7 +53,7 @@ final class Addr2lineProtocol implements Protocol<Addr2lineProtocol.Query> {
         }
         String request = line.takeRest();
         Matcher pasted = Pasted.ADDRESS.matcher(request);
-        return pasted.lookingAt() ? queryOf(Unsigned.parseHex(pasted.group(1))) : parseSymbol(request);
+        return pasted.lookingAt() ? queryOf(Numbers.hex(pasted.group(1))) : parseSymbol(request);
     }
 
     private Query queryOf(long address) {

@@ -27,7 +27,7 @@ final class RequestLoop<R extends Protocol.Request> {
     RequestLoop(Protocol<R> protocol, Console console) {
         this.protocol = protocol;
         this.console = console;
-        input = new LineReader(console.in());
+        input = new LineReader(console.in(), Line.MAX_LENGTH, null);
     }
 
     /** Answers the arguments, or standard input if there are none. */
@@ -69,7 +69,9 @@ final class RequestLoop<R extends Protocol.Request> {
 
     /** Takes the lines that are waiting, and says whether there were any. It waits, if it may, only for the first. */
     private boolean fill(RequestBatch<R> batch, int limit, boolean mayWait) throws IOException {
-        for (Line line = input.next(mayWait); line != null; line = batch.size() < limit ? input.next(false) : null) {
+        for (Line line = input.nextWords(mayWait);
+                line != null;
+                line = batch.size() < limit ? input.nextWords(false) : null) {
             batch.add(line);
         }
         return batch.size() > 0;

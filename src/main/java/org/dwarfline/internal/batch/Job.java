@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.dwarfline.Symbolizer;
@@ -12,7 +11,9 @@ import org.dwarfline.internal.concurrent.OrderedPipeline;
 import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.model.MemoryUse;
 import org.dwarfline.model.Miss;
-import org.dwarfline.model.Resolution;
+import org.dwarfline.process.ModuleAddress;
+import org.dwarfline.process.NativeModule;
+import org.dwarfline.process.RuntimeResolution;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,15 +37,14 @@ public final class Job {
     private static final int SLICE_LINES = 256;
 
     private final Symbolizer symbolizer;
-    private final Chunks chunk;
+    private final Chunk chunk;
     private final OutputStream out;
     private final Listener listener;
     private final JobModules modules;
     private final Counts counts;
     private @Nullable Request[] requests = {};
-    private long turns;
 
-    private Job(Symbolizer symbolizer, Chunks chunk, OutputStream out, Counts counts, Listener listener) {
+    private Job(Symbolizer symbolizer, Chunk chunk, OutputStream out, Counts counts, Listener listener) {
         this.counts = counts;
         this.symbolizer = symbolizer;
         this.chunk = chunk;
@@ -56,7 +56,7 @@ public final class Job {
     /** Adds to the counts, and closes neither stream. */
     public static void run(Symbolizer symbolizer, InputStream in, OutputStream out, Counts counts, Listener listener)
             throws IOException {
-        new Job(symbolizer, new Chunks(in), out, counts, listener).run();
+        new Job(symbolizer, new Chunk(in), out, counts, listener).run();
     }
 
     private void run() throws IOException {
@@ -93,33 +93,24 @@ public final class Job {
         Parallel.forEach(sliceCount(), slice -> {
             RequestParser parser = new RequestParser(modules);
             for (int line = slice * SLICE_LINES; line < sliceEnd(slice); line++) {
-                requests[line] = parser.parse(chunk.bytes(), chunk.start(line), chunk.start(line + 1));
+                requests[line] = parser.parse(chunk.bytes(), chunk.start(line), chunk.end(line));
             }
         });
     }
 
     private void answer() {
-        List<JobModule> named = new ArrayList<>();
+        List<ModuleAddress> addresses = new ArrayList<>(requests.length);
         for (Request request : requests) {
-            JobModule module = request == null ? null : request.module;
-            if (request != null && module != null) {
-                if (module.waiting.isEmpty()) {
-                    named.add(module);
-                }
-                module.waiting.add(request);
+            if (request != null) {
+                addresses.addAll(request.addresses);
             }
         }
-        // Those that were worked on last are the likeliest to be in memory still.
-        named.sort(Comparator.comparingLong(module -> -module.lastTurn));
-        named.forEach(module -> module.lastTurn = ++turns);
-        Parallel.forEach(named.size(), i -> named.get(i).answerWaiting());
-        for (JobModule module : named) {
-            Miss failure = module.failure;
-            if (failure != null && !module.isReported) {
-                module.isReported = true;
-                counts.badModules++;
-                String name = module.code.name();
-                listener.problem(failure.detail().startsWith(name) ? failure.detail() : name + ": " + failure);
+        List<RuntimeResolution> results = ModuleAddress.resolveAll(addresses);
+        int next = 0;
+        for (Request request : requests) {
+            if (request != null) {
+                request.results = results.subList(next, next + request.addresses.size());
+                next += request.addresses.size();
             }
         }
     }
@@ -163,8 +154,15 @@ public final class Job {
             if (request.error != null && counts.badRecords++ == 0) {
                 listener.problem("line " + lineNumber + " is the first bad record: " + request.error);
             }
-            for (Resolution result : request.results) {
-                counts.count(result);
+            for (RuntimeResolution result : request.results) {
+                counts.count(result.resolution());
+                if (result.miss() instanceof Miss miss
+                        && result.module() instanceof NativeModule module
+                        && (result.address() == null || miss.reason() == Miss.Reason.NO_BINARY)
+                        && modules.isFirstFailure(module)) {
+                    counts.badModules++;
+                    listener.problem(miss.detail().startsWith(module.name()) ? miss.detail() : module + ": " + miss);
+                }
             }
         }
     }

@@ -1,13 +1,11 @@
 package org.dwarfline.internal.batch;
 
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
-import org.dwarfline.internal.locate.Builds;
 import org.dwarfline.model.BinaryId;
-import org.dwarfline.model.MissException;
 import org.dwarfline.process.NativeModule;
 import org.jspecify.annotations.Nullable;
 
@@ -16,43 +14,34 @@ final class JobModules {
     private static final int MAX_REMEMBERED = 1 << 16;
 
     private final Symbolizer symbolizer;
-    private final ConcurrentMap<String, JobModule> byName = new ConcurrentHashMap<>();
+    private final ConcurrentMap<String, NativeModule> byName = new ConcurrentHashMap<>();
+    private final Set<NativeModule> failed = ConcurrentHashMap.newKeySet();
 
     JobModules(Symbolizer symbolizer) {
         this.symbolizer = symbolizer;
     }
 
     /** @throws IllegalArgumentException if the build id is malformed */
-    JobModule get(@Nullable String path, @Nullable String buildId) {
+    NativeModule get(@Nullable String path, @Nullable String buildId) {
         // No path has a null character in it.
         String key = buildId == null && path != null ? path : Objects.requireNonNullElse(path, "") + "\0" + buildId;
-        JobModule known = byName.get(key);
+        NativeModule known = byName.get(key);
         if (known != null) {
             return known;
         }
         BinaryId id = BinaryId.of(path, buildId);
-        return byName.computeIfAbsent(key, first -> new JobModule(NativeModule.of(id.name(), () -> open(id))));
+        return byName.computeIfAbsent(key, _ -> NativeModule.of(symbolizer, id));
     }
 
     /** Call it between chunks. */
     void trim() {
         if (byName.size() > MAX_REMEMBERED) {
             byName.clear();
+            failed.clear();
         }
     }
 
-    /** A file that is there must have the record's build id, even if that build is to be had elsewhere. */
-    private Binary open(BinaryId id) throws MissException {
-        String path = id.path();
-        String wanted = id.buildId();
-        if (path != null && wanted != null) {
-            Binary atPath = NativeModule.of(symbolizer, BinaryId.of(path, null))
-                    .binary()
-                    .orElse(null);
-            if (atPath != null) {
-                Builds.requireBuild(path, atPath.buildId(), wanted);
-            }
-        }
-        return symbolizer.find(id);
+    boolean isFirstFailure(NativeModule module) {
+        return failed.add(module);
     }
 }

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.dwarfline.internal.io.Output;
 import org.dwarfline.internal.json.JsonOutput;
-import org.dwarfline.model.Resolution;
+import org.dwarfline.process.RuntimeResolution;
 
 /** Writes records back as they came, with our fields after their own. Each thread has its own. */
 final class RecordWriter {
@@ -25,14 +25,16 @@ final class RecordWriter {
             json.key("line").unsigned(lineNumber);
         } else if (request.isStack) {
             json.key("results").open('[');
-            for (Resolution result : request.results) {
+            for (RuntimeResolution result : request.results) {
                 json.open('{');
                 json.answer(result.frames(), result.miss());
                 json.close('}');
             }
             json.close(']');
         } else {
-            json.answer(request.results[0].frames(), request.results[0].miss());
+            json.answer(
+                    request.results.getFirst().frames(),
+                    request.results.getFirst().miss());
         }
         json.endLine();
     }

@@ -1,23 +1,20 @@
 package org.dwarfline.internal.batch;
 
 import java.util.List;
-import org.dwarfline.model.Resolution;
+import org.dwarfline.process.ModuleAddress;
+import org.dwarfline.process.RuntimeResolution;
 import org.jspecify.annotations.Nullable;
 
 /** One record of a job: what it asks, and later its answers. */
 final class Request {
-    private static final long[] NO_ADDRESSES = {};
 
     // Its bytes in the chunk, without the spaces around them.
     final int start;
     final int end;
 
-    @Nullable
-    JobModule module;
-
-    long[] addresses = NO_ADDRESSES;
+    List<ModuleAddress> addresses = List.of();
     boolean isStack;
-    Resolution[] results = {};
+    List<RuntimeResolution> results = List.of();
 
     /** Whether its text is a JSON object, which fields can be added to. */
     boolean isObject;

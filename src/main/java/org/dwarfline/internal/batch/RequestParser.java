@@ -1,12 +1,15 @@
 package org.dwarfline.internal.batch;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.dwarfline.internal.collect.LongList;
-import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.text.Numbers;
+import org.dwarfline.model.Address;
+import org.dwarfline.process.AddressKind;
+import org.dwarfline.process.ModuleAddress;
+import org.dwarfline.process.NativeModule;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -21,7 +24,6 @@ final class RequestParser {
 
     private static final JsonFactory JSON =
             JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
-    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
 
     private final JobModules modules;
     private final LongList addresses = new LongList();
@@ -38,10 +40,7 @@ final class RequestParser {
     /** Null for a blank line. */
     @Nullable
     Request parse(byte[] bytes, int lineStart, int lineEnd) {
-        int mark = BYTE_ORDER_MARK.length;
-        boolean isMarked = bytes[lineStart] < 0
-                && Arrays.equals(bytes, lineStart, Math.min(lineEnd, lineStart + mark), BYTE_ORDER_MARK, 0, mark);
-        int start = isMarked ? lineStart + mark : lineStart;
+        int start = lineStart;
         int end = lineEnd;
         while (start < end && isSpace(bytes[start])) {
             start++;
@@ -64,7 +63,7 @@ final class RequestParser {
     }
 
     private static boolean isSpace(byte b) {
-        return b == ' ' || b == '\n' || b == '\r' || b == '\t';
+        return b == ' ' || b == '\t';
     }
 
     private void readObject(JsonParser parser, Request request) {
@@ -92,11 +91,16 @@ final class RequestParser {
             request.fail("it has neither address nor addresses");
         }
         try {
-            request.module = request.error == null ? modules.get(path, buildId) : null;
-            request.addresses = addresses.toArray();
+            request.addresses = request.error == null ? inModule(modules.get(path, buildId)) : List.of();
         } catch (IllegalArgumentException e) {
             request.fail(String.valueOf(e.getMessage()));
         }
+    }
+
+    private List<ModuleAddress> inModule(NativeModule module) {
+        ModuleAddress[] located = new ModuleAddress[addresses.size()];
+        Arrays.setAll(located, i -> ModuleAddress.of(module, Address.of(addresses.get(i)), AddressKind.EXACT));
+        return List.of(located);
     }
 
     private void readMember(String key, JsonParser parser, Request request) {
@@ -141,12 +145,9 @@ final class RequestParser {
     private void readAddress(JsonParser parser, Request request) {
         try {
             if (parser.currentToken() == JsonToken.VALUE_STRING) {
-                addresses.add(Unsigned.parseHex(parser.getString()));
+                addresses.add(Numbers.hex(parser.getString()));
             } else if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
-                addresses.add(
-                        parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-                                ? Long.parseUnsignedLong(parser.getString())
-                                : parser.getLongValue());
+                addresses.add(Numbers.parse(parser.getString(), 10));
             } else {
                 throw new NumberFormatException();
             }

@@ -25,16 +25,6 @@ public final class Unsigned {
         return "0x" + Long.toHexString(value);
     }
 
-    /**
-     * Hexadecimal digits, with or without "0x" and spaces around them.
-     *
-     * @throws NumberFormatException if it is anything else, or has more than 64 bits
-     */
-    public static long parseHex(String text) {
-        String digits = text.strip();
-        return Long.parseUnsignedLong(digits, digits.regionMatches(true, 0, "0x", 0, 2) ? 2 : 0, digits.length(), 16);
-    }
-
     /** The lower of two addresses, where 0 stands for the end of all addresses. */
     public static long sooner(long a, long b) {
         return min(a - 1, b - 1) + 1;

@@ -13,7 +13,31 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Parallel {
 
+    private static final int MIN_SLICE_SIZE = 4;
+    private static final long ALONE_NANOS = 1_000_000;
+
     private Parallel() {}
+
+    /** Enough slices of so many tasks to even out the threads' loads, and few enough that two rarely need one unit. */
+    public static int sliceCount(int count) {
+        return Math.clamp(count / MIN_SLICE_SIZE, 1, 16 * width());
+    }
+
+    /** For many short tasks, which run in slices of neighbours. Threads start only if it proves long enough to pay for them. */
+    public static <E extends Exception> void forEachIfWorthwhile(int count, FailableIntConsumer<E> task) throws E {
+        int done = 0;
+        for (long start = System.nanoTime(); done < count && System.nanoTime() - start < ALONE_NANOS; ) {
+            task.accept(done++);
+        }
+        int first = done;
+        long left = count - done;
+        int slices = left == 0 ? 0 : sliceCount(count - done);
+        forEach(slices, slice -> {
+            for (int i = (int) (left * slice / slices), end = (int) (left * (slice + 1) / slices); i < end; i++) {
+                task.accept(first + i);
+            }
+        });
+    }
 
     public static int width() {
         return Runtime.getRuntime().availableProcessors();

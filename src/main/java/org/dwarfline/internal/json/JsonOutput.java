@@ -5,7 +5,6 @@ import java.util.List;
 import org.dwarfline.internal.io.Output;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
-import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.JsonStringEncoder;
@@ -14,7 +13,7 @@ import tools.jackson.core.io.JsonStringEncoder;
  * Writes JSON Lines into a buffer, and answers in the shape that all commands share. Names and paths are copied as the
  * bytes that they are, which a generator cannot do; Jackson escapes the few that need it.
  */
-public final class JsonOutput {
+public final class JsonOutput implements FrameFields {
     private final Output out;
     private boolean needsComma;
 
@@ -120,7 +119,9 @@ public final class JsonOutput {
     public void answer(List<Frame> frames, @Nullable Miss miss) {
         key("frames").open('[');
         for (int i = 0; i < frames.size(); i++) {
-            frame(frames.get(i));
+            open('{');
+            fieldsOf(frames.get(i));
+            close('}');
         }
         close(']');
         if (miss != null) {
@@ -128,26 +129,20 @@ public final class JsonOutput {
         }
     }
 
-    private void frame(Frame frame) {
-        open('{');
-        Text name = frame.subprogram().linkageName();
-        if (name != null) {
-            key("function").string(name.demangled());
-            key("linkage_name").string(name);
+    @Override
+    public void text(String name, @Nullable Text value) {
+        if (value != null) {
+            key(name).string(value);
         }
-        SourceLocation location = frame.location();
-        if (location != null) {
-            key("file").string(location.path());
-            unlessZero("line", location.line());
-            unlessZero("column", location.column());
-            unlessZero("discriminator", location.discriminator());
-        }
-        unlessZero("decl_line", frame.declarationLine());
-        key("inlined").literal(frame.inlined() ? "true" : "false");
-        close('}');
     }
 
-    private void unlessZero(String name, int value) {
+    @Override
+    public void flag(String name, boolean value) {
+        key(name).literal(value ? "true" : "false");
+    }
+
+    @Override
+    public void number(String name, int value) {
         if (value != 0) {
             key(name).unsigned(Integer.toUnsignedLong(value));
         }

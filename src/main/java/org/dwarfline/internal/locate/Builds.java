@@ -2,10 +2,8 @@ package org.dwarfline.internal.locate;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Optional;
 import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.DebugLink;
-import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
 import org.jspecify.annotations.Nullable;
 
@@ -39,15 +37,6 @@ public final class Builds {
             throw new MissException(trail.miss("no debug file was found"));
         }
         return found;
-    }
-
-    /** Refuses a file whose build id, which may be absent, is not the wanted one. */
-    public static void requireBuild(String file, Optional<String> found, String wanted) throws MissException {
-        if (!found.equals(Optional.of(wanted))) {
-            throw new MissException(
-                    Miss.Reason.BUILD_ID_DIFFERS,
-                    file + ": its build id is " + found.orElse("absent") + ", not " + wanted);
-        }
     }
 
     /** Whether the file at this path has this debug link, or is the debug file that it names. */

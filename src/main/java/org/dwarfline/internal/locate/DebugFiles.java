@@ -108,6 +108,9 @@ public final class DebugFiles {
                 return useDebugFile(file, found, loader);
             });
         }
+        if (sections == null && id != null && path != null) {
+            sections = trail.first(Part.DWARF, () -> places.flatInGivenDirectories(path), byId);
+        }
         return sections != null ? sections : trail.download(places, Part.DWARF, id, byId);
     }
 
@@ -167,7 +170,7 @@ public final class DebugFiles {
             sections.supplementWith(shared);
         } else {
             miss = trail.miss("the names in the dwz file " + link.name() + " are missing");
-            advice.add("install the package that has " + link.name() + ", or pass its folder with --debug-dir");
+            advice.add("install the package that has " + link.name() + ", or make its folder a debug directory");
         }
         return sections;
     }
@@ -176,12 +179,12 @@ public final class DebugFiles {
         miss = trail.miss("no debug information was found");
         boolean isFindable = binary.buildId() != null || binary.section(".gnu_debuglink") != null;
         if (binary.format().equals(ObjectFile.MACH_O)) {
-            advice.add("run dsymutil on the binary, or pass the folder that has its dSYM with --debug-dir");
+            advice.add("run dsymutil on the binary, or make the folder that has its dSYM a debug directory");
         } else if (binary.format().equals(ObjectFile.PE)) {
             advice.add("build with DWARF (-gdwarf), since PDB files are not supported");
         } else if (isFindable) {
             advice.add("install the debug package (NAME-dbgsym on Debian and Ubuntu, NAME-debuginfo on Fedora),"
-                    + " pass the debug file's folder with --debug-dir, set DEBUGINFOD_URLS, or build with -g");
+                    + " make the debug file's folder a debug directory, set DEBUGINFOD_URLS, or build with -g");
         } else {
             advice.add("build with -g; the file has no build id or debug link to find a debug file by");
         }

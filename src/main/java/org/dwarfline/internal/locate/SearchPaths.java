@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,8 @@ public record SearchPaths(
         @Nullable Path dwp,
         @Nullable Debuginfod debuginfod) {
     private static final Path SYSTEM_DIRECTORY = Path.of("/usr/lib/debug");
+    private static final String LIBRARY_PATH =
+            ":/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu:/usr/lib64:/usr/lib";
     private static final String DSYM_CONTENTS = "Contents/Resources/DWARF";
     /** How far above a binary its build folder or application bundle may be. */
     private static final int LEVELS_UP = 4;
@@ -45,20 +48,40 @@ public record SearchPaths(
         return new SearchPaths(givenDirectories, root, dwp, debuginfod);
     }
 
+    /** The names that a module's file, its debug file and its index go by. */
+    static List<String> namesFor(String module) {
+        return List.of(module, module + ".debug", module + ".dbg", module + ".dwarfline");
+    }
+
     /**
-     * Where a binary may be that ran from this path. One that cannot be verified is looked for only there, since a file
-     * of the same name elsewhere is likely to be another build.
+     * The files that have a module's path or name in the given directories. A bare name may be that of a command or a
+     * library of the system too, which only a build id can confirm.
      */
-    public Set<Path> forBinary(Path path, boolean isVerifiable) {
+    List<Path> namesakes(Path module, boolean hasBuildId) {
         Set<Path> paths = new LinkedHashSet<>();
-        paths.add(inSysroot(path));
-        if (isVerifiable) {
-            paths.add(path);
-            for (Path directory : givenDirectories) {
-                paths.add(under(directory, path));
-                paths.add(directory.resolve(nameOf(path)));
+        givenDirectories.forEach(directory -> paths.add(under(directory, module)));
+        paths.addAll(flatInGivenDirectories(module));
+        if (hasBuildId && module.getParent() == null) {
+            for (String folder : StringUtils.split(commandPath() + LIBRARY_PATH, ':')) {
+                paths.add(inSysroot(Path.of(folder).resolve(module)));
             }
         }
+        return paths.stream().filter(Files::isRegularFile).toList();
+    }
+
+    /** The folders that commands are run from. A sysroot's own PATH is not known, so the usual ones are added. */
+    public static String commandPath() {
+        return System.getenv().getOrDefault("PATH", "")
+                + ":/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+    }
+
+    /** Those files at the top of the given directories that go by a module's name. */
+    List<Path> flatInGivenDirectories(Path module) {
+        List<Path> paths = new ArrayList<>();
+        for (Path directory : givenDirectories) {
+            namesFor(nameOf(module)).forEach(name -> paths.add(directory.resolve(name)));
+        }
+        paths.removeIf(path -> !Files.isRegularFile(path));
         return paths;
     }
 
@@ -211,7 +234,7 @@ public record SearchPaths(
         return nameOf(bundle).endsWith(".dSYM") ? list(bundle.resolve(DSYM_CONTENTS), "*") : List.of();
     }
 
-    private static List<Path> list(Path folder, String pattern) {
+    static List<Path> list(Path folder, String pattern) {
         List<Path> paths = new ArrayList<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, pattern)) {
             entries.forEach(paths::add);
@@ -242,7 +265,7 @@ public record SearchPaths(
         return folders;
     }
 
-    private static Path real(Path path) {
+    static Path real(Path path) {
         try {
             return path.toRealPath();
         } catch (IOException e) {

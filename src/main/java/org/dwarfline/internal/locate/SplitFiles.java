@@ -160,7 +160,7 @@ public final class SplitFiles implements AutoCloseable {
         if (missing > 0) {
             advice.add(
                     missing + " of " + links.size() + " split units are missing; put the .dwp file beside the binary,"
-                            + " or pass the folder that has the .dwo files with --debug-dir");
+                            + " or make the folder that has the .dwo files a debug directory");
         }
         return new Account(
                 account.format(),

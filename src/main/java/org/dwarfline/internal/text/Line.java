@@ -4,6 +4,9 @@ import java.nio.charset.StandardCharsets;
 
 /** A cursor over the words of one request. */
 public final class Line {
+    /** The most bytes in a request, or in a line that is searched for frames. */
+    public static final int MAX_LENGTH = 1 << 16;
+
     private final byte[] bytes;
     private final int end;
     private int position;

@@ -2,71 +2,193 @@ package org.dwarfline.internal.text;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Splits input into lines. Unlike the JDK's readers, it can tell whether a whole line is ready, and keeps bytes. */
+/**
+ * Splits input into lines, which end in LF, CRLF or CR. Unlike the JDK's readers it keeps bytes, and can tell whether a
+ * line is ready. Lines stay where they are in {@link #bytes} until {@link #discard}.
+ */
 public final class LineReader {
-    /** A longer line is read as an empty one. */
-    private static final int MAX_LINE_LENGTH = 1 << 16;
+    /** Looks at some of the bytes while a line's end is searched for, which spares it a pass of its own. */
+    public interface Watcher {
+        /** How far past a byte it may look. */
+        int REACH = 64;
 
-    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+        boolean watches(int b);
 
-    private final InputStream in;
-    private final byte[] buffer = new byte[MAX_LINE_LENGTH];
-    private int start;
-    private int filled;
-    private boolean overlong;
-    private boolean ended;
-
-    public LineReader(InputStream in) {
-        this.in = in;
+        /** Returns bits for {@link #findings}. The line starts at {@code start}, and the input so far ends at {@code end}. */
+        int see(byte[] bytes, int start, int at, int end);
     }
 
-    /** The next line, valid until the next call. Null at the end, or if it has not arrived and may not be waited for. */
-    public @Nullable Line next(boolean mayWait) throws IOException {
-        while (true) {
-            int end = lineEnd();
-            if (end < filled || (ended && (start < filled || overlong))) {
-                return take(end);
+    private static final int READ_SIZE = 1 << 17;
+    private static final int KEPT_BEFORE = 2048;
+
+    private final InputStream in;
+    private final int maxLength;
+    private final @Nullable Watcher watcher;
+    private final boolean[] isNotable = new boolean[256];
+
+    private byte[] bytes = new byte[2 * READ_SIZE];
+    private int filled;
+    private boolean hasEnded;
+
+    /** Where the search for the next line's end goes on. */
+    private int searched;
+
+    private boolean isUnderWay;
+
+    /** Whether the last line's CR was the last byte at hand, so that its LF may be still to come. */
+    private boolean awaitsLineFeed;
+
+    // The current line.
+    private int start;
+    private int end;
+    private int position;
+    private long number;
+    private int findings;
+    private boolean isPiece;
+    private boolean goesOn;
+
+    /** A line of more than {@code maxLength} bytes comes in pieces. */
+    public LineReader(InputStream in, int maxLength, @Nullable Watcher watcher) {
+        this.in = in;
+        this.maxLength = maxLength;
+        this.watcher = watcher;
+        for (int b = 0; b < isNotable.length; b++) {
+            isNotable[b] = b == '\n' || b == '\r' || (watcher != null && watcher.watches(b));
+        }
+    }
+
+    /** Moves to the next line. Returns false at the end, or if it has not arrived and may not be waited for. */
+    public boolean next(boolean mayWait) throws IOException {
+        findings = isUnderWay ? findings : 0;
+        isUnderWay = true;
+        for (int at = lineEnd(); ; at = lineEnd()) {
+            boolean mayBeHalfOfEnding = at + 1 == filled && bytes[at] == '\r' && !hasEnded && in.available() > 0;
+            if (!mayBeHalfOfEnding
+                    && (at < filled || at - position > maxLength || (hasEnded && (at > position || goesOn)))) {
+                take(at);
+                return true;
             }
-            if (ended || (!mayWait && in.available() == 0)) {
-                return null;
+            searched = at - Watcher.REACH;
+            if (hasEnded || (!mayWait && in.available() == 0)) {
+                return false;
             }
-            refill();
+            read();
         }
     }
 
     private int lineEnd() {
-        byte[] bytes = buffer;
-        int limit = filled;
-        int end = start;
-        while (end < limit && bytes[end] != '\n') {
-            end++;
+        int at = nextNotable(Math.max(position, searched));
+        for (; at < filled && bytes[at] != '\n' && bytes[at] != '\r'; at = nextNotable(at + 1)) {
+            findings |= watcher == null ? 0 : watcher.see(bytes, position, at, filled);
         }
+        return at;
+    }
+
+    private int nextNotable(int from) {
+        byte[] text = bytes;
+        boolean[] notable = isNotable;
+        int at = from;
+        for (int limit = filled; at < limit && !notable[text[at] & 0xff]; ) {
+            at++;
+        }
+        return at;
+    }
+
+    private void take(int at) {
+        boolean isMarked = !goesOn
+                && at - position >= 3
+                && bytes[position] == (byte) 0xef
+                && bytes[position + 1] == (byte) 0xbb
+                && bytes[position + 2] == (byte) 0xbf;
+        start = isMarked ? position + 3 : position;
+        end = at;
+        number += goesOn ? 0 : 1;
+        isPiece = goesOn || end - position > maxLength;
+        goesOn = at == filled && !hasEnded;
+        boolean isReturn = at < filled && bytes[at] == '\r';
+        awaitsLineFeed = isReturn && at + 1 == filled;
+        position = Math.min(filled, at + (isReturn && !awaitsLineFeed && bytes[at + 1] == '\n' ? 2 : 1));
+        searched = position;
+        isUnderWay = false;
+    }
+
+    private void read() throws IOException {
+        if (bytes.length - filled < READ_SIZE / 2) {
+            bytes = Arrays.copyOf(bytes, 2 * bytes.length);
+        }
+        int count = in.read(bytes, filled, Math.min(READ_SIZE, bytes.length - filled));
+        hasEnded = count < 0;
+        position += awaitsLineFeed && count > 0 && bytes[filled] == '\n' ? 1 : 0;
+        awaitsLineFeed &= count == 0;
+        filled += Math.max(0, count);
+    }
+
+    /** Lets the lines so far go, and the rest move. */
+    public void discard() {
+        int dropped = position - KEPT_BEFORE;
+        if (dropped > READ_SIZE / 2 && dropped > filled - position) {
+            System.arraycopy(bytes, dropped, bytes, 0, filled - dropped);
+            position -= dropped;
+            searched -= dropped;
+            filled -= dropped;
+        }
+    }
+
+    /** The words of the next line, valid until the next call; null where {@link #next} is false. A line that is too long has none. */
+    public @Nullable Line nextWords(boolean mayWait) throws IOException {
+        do {
+            discard();
+            if (!next(mayWait)) {
+                return null;
+            }
+        } while (goesOn);
+        return new Line(bytes, isPiece ? end : start, end);
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    /** Where the line starts, after any byte-order mark. */
+    public int start() {
+        return start;
+    }
+
+    /** Where its ending starts. */
+    public int end() {
         return end;
     }
 
-    private Line take(int end) {
-        int first = overlong ? end : start;
-        int mark = BYTE_ORDER_MARK.length;
-        if (end - first >= mark
-                && buffer[first] == BYTE_ORDER_MARK[0]
-                && Arrays.equals(buffer, first, first + mark, BYTE_ORDER_MARK, 0, mark)) {
-            first += mark;
-        }
-        overlong = false;
-        start = Math.min(filled, end + 1);
-        return new Line(buffer, first, end);
+    /** Where the next line starts. */
+    public int position() {
+        return position;
     }
 
-    private void refill() throws IOException {
-        overlong |= filled - start == buffer.length;
-        filled = overlong ? 0 : filled - start;
-        System.arraycopy(buffer, start, buffer, 0, filled);
-        start = 0;
-        int count = in.read(buffer, filled, buffer.length - filled);
-        ended = count < 0;
-        filled += Math.max(0, count);
+    /** From 1. The pieces of a line have one number. */
+    public long number() {
+        return number;
+    }
+
+    /** Whether it is a piece of a line that is too long. */
+    public boolean isPiece() {
+        return isPiece;
+    }
+
+    public int findings() {
+        return findings;
+    }
+
+    public boolean hasEnded() {
+        return hasEnded;
+    }
+
+    /** The last few lines before a place, even if they have been discarded. */
+    public String textBefore(int place) {
+        int from = Math.max(0, place - KEPT_BEFORE);
+        return new String(bytes, from, place - from, StandardCharsets.UTF_8);
     }
 }

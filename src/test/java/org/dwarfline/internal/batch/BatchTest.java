@@ -107,11 +107,12 @@ class BatchTest {
                 {'module':'/bin/sh','build_id':'ID','address':DEC}
                 {'module':'/gone','build_id':'ID','address':DEC}
                 {'build_id':'00ff','address':1}
+                {'module':'/bin/sh','build_id':'00ff','address':1}
                 """;
         Tools.Result result = Commands.run(filled(records), "batch --debug-dir", store);
         assertThat(Json.lines(result.out()))
                 .extracting(record -> record.get("/miss"))
-                .containsExactly("no_binary", null, "no_binary", "build_id_differs", null, "no_debug_file");
+                .containsExactly("no_binary", null, "no_binary", null, null, "no_debug_file", "build_id_differs");
         assertThat(result.err()).containsOnlyOnce("LICENSE: file format").hasLineCount(4);
         assertThat(result.status()).isEqualTo(1);
     }
