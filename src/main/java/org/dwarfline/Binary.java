@@ -1,13 +1,16 @@
 package org.dwarfline;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.DoubleConsumer;
+import org.apache.commons.lang3.Validate;
 import org.apache.commons.lang3.function.FailableFunction;
 import org.dwarfline.internal.cache.CachedBinary;
 import org.dwarfline.internal.cache.FileOrigin;
@@ -110,11 +113,16 @@ public final class Binary implements AutoCloseable {
     /** The answers for many addresses, in their order, found in parallel. */
     public List<Resolution> resolve(long[] addresses) {
         Resolution[] results = new Resolution[addresses.length];
-        return ask(kept -> {
-            new AddressOrder(LongList.of(addresses))
-                    .forEachInParallel(index -> results[index] = resolve(addresses[index]));
-            return List.of(results);
-        });
+
+        try {
+            return ask(_ -> {
+                new AddressOrder(LongList.of(addresses))
+                        .forEachInParallel(index -> results[index] = resolve(addresses[index]));
+                return List.of(results);
+            });
+        } catch (UncheckedIOException e) {
+            return Collections.nCopies(addresses.length, CachedBinary.lost(e));
+        }
     }
 
     /** The file, line and column of an address, from the line table alone. */
@@ -175,9 +183,7 @@ public final class Binary implements AutoCloseable {
      * @throws IOException if only an index is at hand
      */
     public LineMatch addressesOf(String file, int line) throws IOException {
-        if (line < 1) {
-            throw new IllegalArgumentException("lines count from 1, so there is no line " + line);
-        }
+        Validate.isTrue(line >= 1, "lines count from 1, so there is no line %d", line);
         return ask(open -> dwarfOf(open).addressesOf(file, line, layout::shown));
     }
 

@@ -14,6 +14,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.Validate;
 import org.dwarfline.dwarf.Dwarf;
 import org.dwarfline.internal.cache.FileOrigin;
 import org.dwarfline.internal.cache.MemoryBudget;
@@ -119,9 +120,7 @@ public final class Symbolizer implements AutoCloseable {
          * memory, and at most half of the largest heap.
          */
         public Builder memoryBudget(long bytes) {
-            if (bytes < 0) {
-                throw new IllegalArgumentException("the memory budget is negative: " + bytes);
-            }
+            Validate.isTrue(bytes >= 0, "the memory budget is negative: %d", bytes);
             memoryBudget = bytes;
             return this;
         }

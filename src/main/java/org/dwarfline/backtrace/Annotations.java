@@ -64,8 +64,7 @@ final class Annotations implements BacktraceListener {
     }
 
     private static boolean addsSomething(NativeFrame frame) {
-        return Shortfalls.hasLine(frame)
-                || (!frame.isNamed() && !frame.answer().frames().isEmpty());
+        return frame.hasLine() || (!frame.isNamed() && !frame.answer().frames().isEmpty());
     }
 
     private void write(List<Frame> frames) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.lang3.Validate;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.model.Shortfall;
 import org.dwarfline.process.AddressKind;
@@ -57,9 +58,7 @@ public final class Annotator {
 
         /** Shows each frame's source line, and so many lines before and after it. */
         public Builder context(int lines) {
-            if (lines < 0) {
-                throw new IllegalArgumentException("the number of lines is negative: " + lines);
-            }
+            Validate.isTrue(lines >= 0, "the number of lines is negative: %d", lines);
             context = lines;
             return this;
         }
@@ -116,10 +115,10 @@ public final class Annotator {
 
     /** The same for a program that wants the frames as values. */
     public List<Shortfall> scan(InputStream in, BacktraceListener listener) throws IOException {
-        Shortfalls shortfalls = new Shortfalls(listener);
-        new BacktraceScanner(in, shortfalls, new NamedModules(symbolizer, files, bareKind)).run();
-        framesFound.addAndGet(shortfalls.frameCount());
-        return shortfalls.all();
+        BacktraceScanner scanner = new BacktraceScanner(in, listener, new NamedModules(symbolizer, files, bareKind));
+        scanner.run();
+        framesFound.addAndGet(scanner.frameCount);
+        return scanner.shortfalls.all();
     }
 
     /** In all texts that it has finished, with or without an answer. */

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -12,6 +13,8 @@ import java.util.concurrent.TimeUnit;
 import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.internal.text.Line;
 import org.dwarfline.internal.text.LineReader;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.Shortfall;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * over in order. Only a JVM's crash report is held for longer, until its memory map has come.
  */
 final class BacktraceScanner {
+    private static final Miss NO_LINE = new Miss(Miss.Reason.NO_DEBUG_INFO, "the compiler ties this code to no line");
     private static final int BLOCK = 1 << 18;
 
     /** More would not die young. */
@@ -42,6 +46,9 @@ final class BacktraceScanner {
     private int handedOver;
 
     private long nanosWaited;
+
+    final Shortfall.Tally shortfalls = new Shortfall.Tally();
+    long frameCount;
 
     BacktraceScanner(InputStream in, BacktraceListener listener, NamedModules modules) {
         this.listener = listener;
@@ -131,6 +138,7 @@ final class BacktraceScanner {
                 NativeFrame frame = frames[index];
                 if (frame != null) {
                     real.add(frame);
+                    count(frame);
                 }
             }
             if (!real.isEmpty()) {
@@ -142,6 +150,14 @@ final class BacktraceScanner {
         handOverText(buffer, end);
         lines.clear();
         pending.clear();
+    }
+
+    private void count(NativeFrame frame) {
+        frameCount++;
+        if (!frame.hasLine()) {
+            shortfalls.add(new Shortfall(
+                    frame.module(), 1, Objects.requireNonNullElse(frame.answer().miss(), NO_LINE)));
+        }
     }
 
     private int frameEnd(int line) {

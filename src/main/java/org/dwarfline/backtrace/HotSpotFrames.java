@@ -127,7 +127,7 @@ final class HotSpotFrames implements FrameReader {
             Optional<MapsEntry> entry = MapsEntry.parse(quoteEnd < 0 ? line : line.substring(0, quoteEnd));
             entry.filter(mapped -> mapped.isExecutable() && mapped.isFile())
                     .ifPresent(code -> report.entriesByName
-                            .computeIfAbsent(FileNames.baseName(code.path()), first -> new HashSet<>())
+                            .computeIfAbsent(FileNames.baseName(code.path()), _ -> new HashSet<>())
                             .add(code));
             report.linesSinceEntry = entry.isPresent() ? 0 : report.linesSinceEntry + 1;
             waiting = report.linesSinceEntry > MAX_LINES_AMID_MAP

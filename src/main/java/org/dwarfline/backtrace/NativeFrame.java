@@ -1,5 +1,7 @@
 package org.dwarfline.backtrace;
 
+import org.dwarfline.model.Frame;
+import org.dwarfline.model.SourceLocation;
 import org.dwarfline.process.RuntimeResolution;
 
 /**
@@ -8,4 +10,14 @@ import org.dwarfline.process.RuntimeResolution;
  * @param module as the text names it
  * @param isNamed whether the text itself names its function
  */
-public record NativeFrame(BacktraceFormat format, String module, boolean isNamed, RuntimeResolution answer) {}
+public record NativeFrame(BacktraceFormat format, String module, boolean isNamed, RuntimeResolution answer) {
+    boolean hasLine() {
+        for (Frame frame : answer.frames()) {
+            SourceLocation location = frame.location();
+            if (location != null && location.line() != 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -40,7 +40,8 @@ record PendingFrame(
 
     private @Nullable NativeFrame with(RuntimeResolution result) {
         for (Frame frame : result.frames()) {
-            if (frame.subprogram().linkageName() instanceof Text name) {
+            Text name = frame.subprogram().linkageName();
+            if (name != null) {
                 // The name remembers this, so it is done here in parallel and not by the one thread that writes.
                 name.demangled();
             }

@@ -21,7 +21,7 @@ final class SymbolChecks {
     static Address only(List<Address> fitting, List<SymbolMatch> symbols, String symbol, Binary binary)
             throws MissException {
         if (fitting.size() == 1) {
-            return fitting.get(0);
+            return fitting.getFirst();
         }
         if (fitting.isEmpty() && !symbols.isEmpty()) {
             throw otherBuild(symbol, binary);

@@ -104,6 +104,11 @@ public final class Arguments {
         return operands;
     }
 
+    /** The operands, or standard input if there are none. */
+    public List<String> inputs() {
+        return operands.isEmpty() ? List.of(Console.STANDARD_STREAM) : operands;
+    }
+
     /** The last use of any of these flags, since of two that disagree the later holds; null if there is none. */
     public @Nullable Given last(Flag... flags) {
         for (Given each : given.reversed()) {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.lang3.function.FailableConsumer;
 import org.dwarfline.internal.batch.Counts;
@@ -12,19 +11,16 @@ import org.dwarfline.internal.batch.Job;
 import org.dwarfline.internal.io.WholeFile;
 
 /** Runs a symbolization job. */
-final class Batch implements Command {
+final class Batch extends Command {
     private static final Flag OUTPUT =
             Flag.of("-o, --output=FILE", "write here, gzipped if it ends in .gz; it appears only when it is complete");
 
-    private static final Usage USAGE =
-            new Usage("batch", "adds frames to records in JSON Lines", "[OPTIONS] [IN]", """
+    Batch() {
+        super("batch", "adds frames to records in JSON Lines", """
+            [OPTIONS] [IN]
             Reads JSON Lines, plain or gzipped, from IN or standard input. A record has "module" or "build_id", and
             "address" or "addresses". Each is written back, in order, with its "frames" and "miss", or its "results".
-            """, List.of(OUTPUT));
-
-    @Override
-    public Usage usage() {
-        return USAGE;
+            """, OUTPUT);
     }
 
     @Override
@@ -39,10 +35,7 @@ final class Batch implements Command {
         }
         Progress progress = new Progress(console);
         Counts counts = new Counts();
-        try (InputStream in = console.open(
-                arguments.operands().isEmpty()
-                        ? Console.STANDARD_STREAM
-                        : arguments.operands().get(0))) {
+        try (InputStream in = console.open(arguments.inputs().getFirst())) {
             FailableConsumer<OutputStream, IOException> job =
                     out -> Job.run(session.symbolizer(), in, out, counts, listener(console, progress));
             if (output.equals(Console.STANDARD_STREAM)) {

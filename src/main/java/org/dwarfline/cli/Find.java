@@ -3,31 +3,23 @@ package org.dwarfline.cli;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import org.dwarfline.Binary;
 import org.dwarfline.internal.concurrent.OrderedPipeline;
 import org.dwarfline.internal.text.Line;
 import org.dwarfline.internal.text.LineReader;
 
 /** Finds the addresses of source lines and of functions. */
-final class Find implements Command {
+final class Find extends Command {
     private static final Flag EXE = Flag.of("-e, --exe=FILE", "the program or library");
 
-    private static final Usage USAGE = new Usage(
-            "find",
-            "finds the addresses of source lines and of functions",
-            "-e FILE [OPTIONS] [SOURCE:LINE | NAME]...",
-            """
+    Find() {
+        super("find", "finds the addresses of source lines and of functions", """
+            -e FILE [OPTIONS] [SOURCE:LINE | NAME]...
             Prints one line for each address. Queries come from the arguments, or else from standard input.
 
               SOURCE:LINE             where a debugger would stop, in each copy of the line
               NAME                    every piece of a function's code, inlined calls included
-            """,
-            List.of(EXE, Session.ARCH));
-
-    @Override
-    public Usage usage() {
-        return USAGE;
+            """, EXE, Session.ARCH);
     }
 
     @Override

@@ -2,31 +2,23 @@ package org.dwarfline.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.DoubleConsumer;
 import org.dwarfline.Binary;
 import org.dwarfline.model.SavedIndex;
 import org.dwarfline.model.Text;
 
 /** Saves indexes. */
-final class Index implements Command {
+final class Index extends Command {
     private static final Flag OUTPUT =
             Flag.of("-o, --output=OUT", "write the one file's index here; '-e OUT' then works like the binary");
     private static final Flag STORE =
             Flag.of("--store=DIR", "write into a build-id tree, which '--debug-dir DIR' then finds");
 
-    private static final Usage USAGE = new Usage(
-            "index",
-            "saves a file's frames, so that its DWARF is read only once",
-            "(-o OUT | --store DIR) [OPTIONS] FILE...",
-            """
+    Index() {
+        super("index", "saves a file's frames, so that its DWARF is read only once", """
+            (-o OUT | --store DIR) [OPTIONS] FILE...
             Saves each file's answers, so that later look-ups need neither its DWARF nor the file. Prints what it wrote.
-            """,
-            List.of(OUTPUT, STORE, Session.ARCH));
-
-    @Override
-    public Usage usage() {
-        return USAGE;
+            """, OUTPUT, STORE, Session.ARCH);
     }
 
     /** A file that fails does not stop the others. */

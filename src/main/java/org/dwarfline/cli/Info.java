@@ -11,22 +11,20 @@ import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.Text;
 
 /** Prints a binary's account. */
-final class Info implements Command {
+final class Info extends Command {
     private static final Flag BUILD_ID =
             Flag.of("--build-id=ID", "in place of FILE: the debug file with this build id");
 
-    private static final Usage USAGE = new Usage(
-            "info",
-            "shows what debug information a file has, and where it was looked for",
-            "[OPTIONS] FILE",
-            """
+    Info() {
+        super(
+                "info",
+                "shows what debug information a file has, and where it was looked for",
+                """
+            [OPTIONS] FILE
             Shows what a file is, where its debug information comes from, and every place that was tried.
             """,
-            List.of(BUILD_ID, Session.ARCH));
-
-    @Override
-    public Usage usage() {
-        return USAGE;
+                BUILD_ID,
+                Session.ARCH);
     }
 
     @Override

@@ -5,10 +5,8 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.dwarfline.cli.dropin.Addr2line;
 import org.dwarfline.cli.dropin.LlvmSymbolizer;
 import org.dwarfline.internal.concurrent.Parallel;
@@ -72,7 +70,7 @@ public final class Main {
 
     private static int dispatch(String name, List<String> rest, Console console) throws IOException {
         for (Command command : COMMANDS) {
-            if (command.usage().name().equals(name)) {
+            if (command.name.equals(name)) {
                 return run(command, rest, console);
             }
         }
@@ -94,33 +92,25 @@ public final class Main {
     }
 
     private static int run(Command command, List<String> words, Console console) throws IOException {
-        Command.Usage usage = command.usage();
-        List<Flag> flags = new ArrayList<>(usage.flags());
-        flags.addAll(Session.FLAGS);
+
         try {
-            Arguments arguments = new Arguments(flags, words);
+            Arguments arguments = new Arguments(command.flags, words);
             if (arguments.has(Session.HELP) || arguments.has(Session.VERSION)) {
-                console.print(arguments.has(Session.HELP) ? help(usage, flags) : version());
+                console.print(arguments.has(Session.HELP) ? command.help() : version());
                 return 0;
             }
             return command.run(arguments, new Session(command, arguments, console)) ? 0 : FAILED;
         } catch (UsageException e) {
-            console.report(e.getMessage() + "; see 'dwarfline " + usage.name() + " --help'");
+            console.report(e.getMessage() + "; see 'dwarfline " + command.name + " --help'");
             return command.misuseStatus();
         }
-    }
-
-    private static String help(Command.Usage usage, List<Flag> flags) {
-        return "Usage: dwarfline " + usage.name() + " " + usage.operands() + "\n" + usage.description() + "\n"
-                + flags.stream().map(Flag::helpLines).collect(Collectors.joining());
     }
 
     private static String overview() {
         StringBuilder text = new StringBuilder(
                 "Usage: dwarfline COMMAND [ARGUMENTS]\nTurns native addresses into function, file, line and inlined calls.\n\n");
         for (Command command : COMMANDS) {
-            text.append("  %-18s%s\n"
-                    .formatted(command.usage().name(), command.usage().summary()));
+            text.append("  %-18s%s\n".formatted(command.name, command.summary));
         }
         return text + "\nRun 'dwarfline help COMMAND' for a command's flags.\n";
     }

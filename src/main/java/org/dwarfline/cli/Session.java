@@ -3,7 +3,6 @@ package org.dwarfline.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,7 +21,7 @@ public final class Session {
     static final Flag MEMORY = Flag.of("--memory=SIZE", "what open binaries may take, such as 512m or 2g");
     static final Flag HELP = Flag.of("-h, --help", "show this text");
     static final Flag VERSION = Flag.of("-v, --version", "show the version");
-    static final List<Flag> FLAGS = List.of(DEBUG_DIR, SYSROOT, MEMORY, HELP, VERSION);
+    static final Flag[] FLAGS = {DEBUG_DIR, SYSROOT, MEMORY, HELP, VERSION};
 
     /** For the commands that take one binary. */
     static final Flag ARCH = Flag.of("--arch=NAME", "the architecture to take from a universal Mach-O file");

@@ -3,14 +3,13 @@ package org.dwarfline.cli;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.List;
 import org.dwarfline.backtrace.Annotator;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Shortfall;
 import org.dwarfline.process.AddressKind;
 
 /** Annotates the backtraces in files, or in standard input. */
-final class Symbolize implements Command {
+final class Symbolize extends Command {
     private static final Flag EXE = Flag.of(
             "-e, --exe=FILE",
             "use this file for the module of its name or build id; may be repeated.\n"
@@ -23,19 +22,20 @@ final class Symbolize implements Command {
     private static final Flag FORMAT =
             Flag.of("--format=FORMAT", "text (default), or jsonl for one object a frame and no other text");
 
-    private static final Usage USAGE = new Usage(
-            "symbolize",
-            "adds functions and lines to the backtraces in any text",
-            "[OPTIONS] [FILE...]",
-            """
+    Symbolize() {
+        super(
+                "symbolize",
+                "adds functions and lines to the backtraces in any text",
+                """
+            [OPTIONS] [FILE...]
             Copies text, adding functions, lines and inlined calls to its native backtraces: those of glibc, sanitizers,
             JVM crash reports, symbolizer markup, Android and the Linux kernel.
             """,
-            List.of(EXE, RETURN_ADDRESSES, CONTEXT, COLOR, FORMAT));
-
-    @Override
-    public Usage usage() {
-        return USAGE;
+                EXE,
+                RETURN_ADDRESSES,
+                CONTEXT,
+                COLOR,
+                FORMAT);
     }
 
     /** A file that cannot be read does not stop the others. */
@@ -46,7 +46,7 @@ final class Symbolize implements Command {
         Annotator annotator = annotator(arguments, session, console);
         Shortfall.Tally shortfalls = new Shortfall.Tally();
         boolean succeeded = true;
-        for (String file : arguments.operands().isEmpty() ? List.of(Console.STANDARD_STREAM) : arguments.operands()) {
+        for (String file : arguments.inputs()) {
             InputStream in;
             try {
                 in = console.open(file);

@@ -2,14 +2,13 @@ package org.dwarfline.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import org.apache.commons.lang3.EnumUtils;
 import org.dwarfline.trace.Enricher;
 import org.dwarfline.trace.TimeWindow;
 import org.dwarfline.trace.TraceListing;
 
 /** Lists CTF traces, with debug information. */
-final class Trace implements Command {
+final class Trace extends Command {
     private static final Flag FORMAT = Flag.of(
             "--format=FORMAT", "text (default), or jsonl, which also has inlined frames, call sites and misses");
     private static final Flag BEGIN =
@@ -17,26 +16,22 @@ final class Trace implements Command {
     private static final Flag END = Flag.of("--end=TIME", "leave out later events");
     private static final Flag DEBUG_INFO_FULL_PATH = Flag.of("--debug-info-full-path", "whole paths in bin and src");
 
-    private static final Usage USAGE = new Usage(
-            "trace",
-            "lists an LTTng trace, with each event's function and line",
-            "[OPTIONS] DIR...",
-            """
+    Trace() {
+        super(
+                "trace",
+                "lists an LTTng trace, with each event's function and line",
+                """
+            [OPTIONS] DIR...
             Lists the events of the CTF traces below each folder, as babeltrace2 does. Those of LTTng's user-space tracer
             get their binary, function and line.
             """,
-            List.of(
-                    FORMAT,
-                    BEGIN,
-                    END,
-                    DEBUG_INFO_FULL_PATH,
-                    Session.DEBUG_DIR.alias("--debug-info-dir=DIR"),
-                    Session.SYSROOT.alias("--debug-info-target-prefix=DIR"),
-                    Flag.hidden("--debug-info")));
-
-    @Override
-    public Usage usage() {
-        return USAGE;
+                FORMAT,
+                BEGIN,
+                END,
+                DEBUG_INFO_FULL_PATH,
+                Session.DEBUG_DIR.alias("--debug-info-dir=DIR"),
+                Session.SYSROOT.alias("--debug-info-target-prefix=DIR"),
+                Flag.hidden("--debug-info"));
     }
 
     /** Damage does not stop the rest. */

@@ -1,5 +1,2 @@
-/** The command line: arguments in, text out. Not API. */
-@NullMarked
+/** The command line: arguments in, text out. */
 package org.dwarfline.cli;
-
-import org.jspecify.annotations.NullMarked;

@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.col;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.apache.commons.lang3.Validate;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -46,9 +47,7 @@ public final class SparkSymbolizer {
 
         /** For the binaries that one executor keeps open. Most of it is off the heap. */
         public Builder memoryBudget(long bytes) {
-            if (bytes < 0) {
-                throw new IllegalArgumentException("the memory budget is negative: " + bytes);
-            }
+            Validate.isTrue(bytes >= 0, "the memory budget is negative: %d", bytes);
             memoryBudget = bytes;
             return this;
         }

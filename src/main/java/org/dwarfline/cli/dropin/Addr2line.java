@@ -1,7 +1,6 @@
 package org.dwarfline.cli.dropin;
 
 import java.io.IOException;
-import java.util.List;
 import org.dwarfline.Binary;
 import org.dwarfline.cli.Arguments;
 import org.dwarfline.cli.Command;
@@ -12,7 +11,7 @@ import org.dwarfline.cli.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** GNU addr2line's flags. */
-public final class Addr2line implements Command {
+public final class Addr2line extends Command {
     static final Flag EXE = Flag.of("-e, --exe=FILE", "the program or library (default a.out)");
     static final Flag FUNCTIONS = Flag.of("-f, --functions", "show function names");
     static final Flag INLINES = Flag.of("-i, --inlines", "show the functions that the code is inlined in");
@@ -24,29 +23,25 @@ public final class Addr2line implements Command {
     static final Flag TARGET =
             Flag.of("-b, --target=NAME", "mach-o-ARCH picks from a universal file; any other file says what it is");
 
-    private static final Usage USAGE = new Usage(
-            "addr2line",
-            "takes GNU addr2line's flags, and gives its output",
-            "[OPTIONS] [ADDRESS | SYMBOL[+OFFSET]]...",
-            """
+    public Addr2line() {
+        super(
+                "addr2line",
+                "takes GNU addr2line's flags, and gives its output",
+                """
+            [OPTIONS] [ADDRESS | SYMBOL[+OFFSET]]...
             Turns hexadecimal addresses, from the arguments or else from standard input, into files and lines.
             """,
-            List.of(
-                    EXE,
-                    FUNCTIONS,
-                    INLINES,
-                    DEMANGLE,
-                    ADDRESSES,
-                    PRETTY_PRINT,
-                    BASENAMES,
-                    SECTION,
-                    TARGET,
-                    Flag.hidden("-R, --recurse-limit"),
-                    Flag.hidden("-r, --no-recurse-limit")));
-
-    @Override
-    public Usage usage() {
-        return USAGE;
+                EXE,
+                FUNCTIONS,
+                INLINES,
+                DEMANGLE,
+                ADDRESSES,
+                PRETTY_PRINT,
+                BASENAMES,
+                SECTION,
+                TARGET,
+                Flag.hidden("-R, --recurse-limit"),
+                Flag.hidden("-r, --no-recurse-limit"));
     }
 
     @Override

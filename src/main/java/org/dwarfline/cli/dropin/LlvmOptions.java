@@ -38,27 +38,28 @@ final class LlvmOptions {
     private static final Flag DIRECTORY = Flag.of("--debug-file-directory=DIR", "the same as --debug-dir");
     private static final Flag NO_DEBUGINFOD = Flag.of("--no-debuginfod", "ignore DEBUGINFOD_URLS");
 
-    static final List<Flag> FLAGS = List.of(
-            OBJ,
-            INLINES,
-            NO_INLINES,
-            DEMANGLE,
-            NO_DEMANGLE,
-            FUNCTIONS,
-            STYLE,
-            VERBOSE,
-            ADDRESSES,
-            PRETTY,
-            BASENAMES,
-            ADJUST_VMA,
-            RELATIVE,
-            BY_ID,
-            ARCH,
-            DWP,
-            DIRECTORY,
-            NO_DEBUGINFOD,
-            Flag.hidden("--debuginfod"),
-            Flag.hidden("--cache-size=BYTES"));
+    static final Flag[] FLAGS = {
+        OBJ,
+        INLINES,
+        NO_INLINES,
+        DEMANGLE,
+        NO_DEMANGLE,
+        FUNCTIONS,
+        STYLE,
+        VERBOSE,
+        ADDRESSES,
+        PRETTY,
+        BASENAMES,
+        ADJUST_VMA,
+        RELATIVE,
+        BY_ID,
+        ARCH,
+        DWP,
+        DIRECTORY,
+        NO_DEBUGINFOD,
+        Flag.hidden("--debuginfod"),
+        Flag.hidden("--cache-size=BYTES")
+    };
 
     /** Starts a module's name that is a build id. */
     static final String BUILD_ID = "BUILDID:";

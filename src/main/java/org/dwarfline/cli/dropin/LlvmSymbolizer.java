@@ -9,20 +9,13 @@ import org.dwarfline.cli.Session;
 import org.dwarfline.cli.UsageException;
 
 /** Stands in for llvm-symbolizer. */
-public final class LlvmSymbolizer implements Command {
-    private static final Usage USAGE = new Usage(
-            "llvm-symbolizer",
-            "takes llvm-symbolizer's flags, and gives its output",
-            "[OPTIONS] [REQUEST...]",
-            """
+public final class LlvmSymbolizer extends Command {
+    public LlvmSymbolizer() {
+        super("llvm-symbolizer", "takes llvm-symbolizer's flags, and gives its output", """
+            [OPTIONS] [REQUEST...]
             Answers requests, from the arguments or else from standard input.
             A request is [CODE|DATA] [FILE] ADDRESS, with no FILE if --obj is given. An address without 0x is decimal.
-            """,
-            LlvmOptions.FLAGS);
-
-    @Override
-    public Usage usage() {
-        return USAGE;
+            """, LlvmOptions.FLAGS);
     }
 
     @Override

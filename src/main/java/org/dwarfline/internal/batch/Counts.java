@@ -18,7 +18,7 @@ public final class Counts {
         addresses++;
         Miss miss = result.miss();
         if (miss != null) {
-            misses.computeIfAbsent(miss.reason(), first -> new long[1])[0]++;
+            misses.computeIfAbsent(miss.reason(), _ -> new long[1])[0]++;
         }
     }
 

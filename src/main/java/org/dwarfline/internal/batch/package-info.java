@@ -1,5 +1,2 @@
 /** Runs a symbolization job over JSON Lines. */
-@NullMarked
 package org.dwarfline.internal.batch;
-
-import org.jspecify.annotations.NullMarked;

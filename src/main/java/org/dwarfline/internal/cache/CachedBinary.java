@@ -1,11 +1,12 @@
 package org.dwarfline.internal.cache;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Objects;
 import org.apache.commons.lang3.function.FailableFunction;
 import org.dwarfline.internal.io.FileSource;
-import org.dwarfline.internal.object.Outline;
 import org.dwarfline.internal.resolve.Resolver;
+import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ public final class CachedBinary {
     private static final long STEP = 1 << 16;
 
     private final String name;
-    private final Outline outline;
+
     private final MemoryBudget budget;
     private final @Nullable FileOrigin origin;
     /** Held while reading, which the budget must not wait for. */
@@ -35,7 +36,7 @@ public final class CachedBinary {
         this.name = name;
         this.origin = origin;
         this.budget = budget;
-        outline = opened.outline();
+
         answers = opened;
     }
 
@@ -49,7 +50,7 @@ public final class CachedBinary {
     public Resolution resolve(long address) {
         Resolver current = answers;
         try {
-            if (current != null && !(current instanceof LostResolver)) {
+            if (current != null) {
                 Resolution resolution = current.resolve(address);
                 noteUse(current);
                 return resolution;
@@ -57,7 +58,15 @@ public final class CachedBinary {
         } catch (IllegalStateException e) {
             // Closed answers refuse to read more. Asking again tells an eviction from a close.
         }
-        return ask(pinned -> pinned.resolve(address));
+        try {
+            return ask(pinned -> pinned.resolve(address));
+        } catch (UncheckedIOException e) {
+            return lost(e);
+        }
+    }
+
+    public static Resolution lost(UncheckedIOException e) {
+        return Resolution.missed(new Miss(Miss.Reason.NO_BINARY, String.valueOf(e.getMessage())));
     }
 
     /** The answers are not evicted while the question is being answered. */
@@ -79,14 +88,13 @@ public final class CachedBinary {
 
     private Resolver present() {
         Resolver current = answers;
-        if (current != null && !(current instanceof LostResolver)) {
+        if (current != null) {
             return current;
         }
         synchronized (reading) {
             requireOpen();
             current = answers;
-            // A shared folder may have failed only for a moment.
-            return current == null || (current instanceof LostResolver && canReload()) ? readAgain() : current;
+            return current == null ? readAgain() : current;
         }
     }
 
@@ -95,10 +103,10 @@ public final class CachedBinary {
         try {
             fresh = Objects.requireNonNull(origin).read();
         } catch (IOException e) {
-            fresh = new LostResolver(
-                    outline,
+            throw new UncheckedIOException(
                     name + " was evicted from memory, and cannot be read again: "
-                            + FileSource.failure(name, e).getReason());
+                            + FileSource.failure(name, e).getReason(),
+                    e);
         }
         budget.noteLoad();
         synchronized (this) {

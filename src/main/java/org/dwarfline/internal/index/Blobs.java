@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.apache.commons.lang3.function.FailableBiFunction;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.dwarfline.internal.collect.SortedAddresses;
 import org.dwarfline.internal.io.ByteReader;
 import org.dwarfline.internal.io.FormatException;
@@ -13,13 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** The blobs of one kind, in the order of their keys, each read and decoded on first use. Safe for any threads. */
 final class Blobs<T> {
 
-    interface Store {
-        byte[] read(Container.Pointer pointer) throws IOException;
-    }
-
     private static final int POINTER_SIZE = 16;
 
-    private final Store store;
+    private final FailableFunction<Container.Pointer, byte[], IOException> store;
     private final FailableBiFunction<byte[], Long, T, IOException> decoder;
     private final long[] keys;
     private final byte[] header;
@@ -27,7 +24,11 @@ final class Blobs<T> {
     private final AtomicReferenceArray<@Nullable T> decoded;
 
     /** Reads the list at the position of a reader over {@code header}. */
-    Blobs(Store store, byte[] header, ByteReader reader, FailableBiFunction<byte[], Long, T, IOException> decoder)
+    Blobs(
+            FailableFunction<Container.Pointer, byte[], IOException> store,
+            byte[] header,
+            ByteReader reader,
+            FailableBiFunction<byte[], Long, T, IOException> decoder)
             throws FormatException {
         this.store = store;
         this.header = header;
@@ -64,7 +65,7 @@ final class Blobs<T> {
     private T load(int number) throws IOException {
         ByteReader reader = Container.reader(header);
         reader.seek(pointers + (long) number * POINTER_SIZE);
-        T value = decoder.apply(store.read(Container.Pointer.read(reader)), keys[number]);
+        T value = decoder.apply(store.apply(Container.Pointer.read(reader)), keys[number]);
         decoded.set(number, value);
         return value;
     }

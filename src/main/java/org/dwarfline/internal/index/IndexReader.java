@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.internal.collect.SortedAddresses;
 import org.dwarfline.internal.io.ByteReader;
@@ -53,7 +54,7 @@ public final class IndexReader implements Closeable {
         byte[] header = Container.readHeader(source);
         ByteReader in = Container.reader(header);
         footprint.addAndGet(2L * header.length);
-        Blobs.Store store = pointer -> {
+        FailableFunction<Container.Pointer, byte[], IOException> store = pointer -> {
             byte[] blob = Container.read(source, pointer);
             footprint.addAndGet((long) GROWTH * blob.length);
             return blob;

@@ -3,6 +3,7 @@ package org.dwarfline.internal.index;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.function.FailableSupplier;
 import org.dwarfline.internal.object.Outline;
@@ -66,6 +67,15 @@ public final class IndexResolver implements Resolver {
         return fullness(saved) > fullness(fresh) ? saved : fresh;
     }
 
+    private <T> @Nullable T read(FailableSupplier<@Nullable T, IOException> query) {
+        try {
+            return query.get();
+        } catch (IOException e) {
+            noteDamage(e);
+            return null;
+        }
+    }
+
     private static int fullness(Resolution answer) {
         SourceLocation location = answer.location();
         int named = 0;
@@ -79,12 +89,7 @@ public final class IndexResolver implements Resolver {
 
     @Override
     public @Nullable SourceLocation locate(long address) {
-        SourceLocation saved = null;
-        try {
-            saved = index.locate(address);
-        } catch (IOException e) {
-            noteDamage(e);
-        }
+        SourceLocation saved = read(() -> index.locate(address));
         DwarfResolver resolver = second();
         SourceLocation fresh = resolver == null ? null : resolver.locate(address);
         return fresh != null ? fresh : saved;
@@ -92,12 +97,7 @@ public final class IndexResolver implements Resolver {
 
     @Override
     public @Nullable Variable variableAt(long address) {
-        Variable saved = null;
-        try {
-            saved = index.variableAt(address);
-        } catch (IOException e) {
-            noteDamage(e);
-        }
+        Variable saved = read(() -> index.variableAt(address));
         DwarfResolver resolver = second();
         Variable fresh = resolver == null ? null : resolver.variableAt(address);
         SourceLocation declaration = fresh == null ? null : fresh.declaration();
@@ -106,12 +106,7 @@ public final class IndexResolver implements Resolver {
 
     @Override
     public List<AddressRange> symbolsNamed(String name) {
-        List<AddressRange> saved = List.of();
-        try {
-            saved = index.symbolsNamed(name);
-        } catch (IOException e) {
-            noteDamage(e);
-        }
+        List<AddressRange> saved = Objects.requireNonNullElse(read(() -> index.symbolsNamed(name)), List.of());
         DwarfResolver resolver = second();
         List<AddressRange> fresh = resolver == null ? List.of() : resolver.symbolsNamed(name);
         return fresh.size() > saved.size() ? fresh : saved;

@@ -22,7 +22,11 @@ final class Pool<T> {
     private final Blobs<Page<T>> pages;
     private final FailableFunction<ByteReader, T, IOException> decoder;
 
-    Pool(Blobs.Store store, byte[] header, ByteReader reader, FailableFunction<ByteReader, T, IOException> decoder)
+    Pool(
+            FailableFunction<Container.Pointer, byte[], IOException> store,
+            byte[] header,
+            ByteReader reader,
+            FailableFunction<ByteReader, T, IOException> decoder)
             throws FormatException {
         pages = new Blobs<>(store, header, reader, (blob, _) -> new Page<>(blob, new AtomicReferenceArray<>(PAGE)));
         this.decoder = decoder;

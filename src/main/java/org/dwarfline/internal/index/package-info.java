@@ -1,5 +1,2 @@
-/** Index files: a binary's answers, saved. docs/reference/index-format.md gives the format. Not API. */
-@NullMarked
+/** Index files: a binary's frames, saved. docs/reference/index-format.md gives the format. */
 package org.dwarfline.internal.index;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,2 @@
-/** Storage past 2 GiB, inflating, and a bounds-checked reader. Not API. */
-@NullMarked
+/** Storage past 2 GiB, inflating, and a bounds-checked reader. */
 package org.dwarfline.internal.io;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,2 @@
-/** Line programs, with the few unit attributes that they need, in pure Java. Not API. */
-@NullMarked
+/** Line programs, with the few unit attributes that they need, in pure Java. */
 package org.dwarfline.internal.line;
-
-import org.jspecify.annotations.NullMarked;

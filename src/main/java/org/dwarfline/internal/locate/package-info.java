@@ -1,5 +1,2 @@
-/** Finds and verifies the files that hold a binary's debug information. Not API. */
-@NullMarked
+/** Finds and verifies the files that hold a binary's debug information. */
 package org.dwarfline.internal.locate;
-
-import org.jspecify.annotations.NullMarked;

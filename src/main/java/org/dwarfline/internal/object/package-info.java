@@ -1,5 +1,2 @@
-/** Object files: sections, segments and symbols, in pure Java. Not API. */
-@NullMarked
+/** Object files: sections, segments and symbols, in pure Java. */
 package org.dwarfline.internal.object;
-
-import org.jspecify.annotations.NullMarked;

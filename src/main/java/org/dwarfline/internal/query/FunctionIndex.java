@@ -100,9 +100,8 @@ public final class FunctionIndex {
     /** A symbol is another name for the function that DWARF has there, or else a function of its own. */
     private void addSymbol(Symbol symbol, Map<Subprogram, Function> functions, LongFunction<Resolution> resolver) {
         List<Frame> frames = resolver.apply(symbol.start()).frames();
-        Subprogram named = frames.isEmpty()
-                ? Subprogram.UNKNOWN
-                : frames.get(frames.size() - 1).subprogram();
+        Subprogram named =
+                frames.isEmpty() ? Subprogram.UNKNOWN : frames.getLast().subprogram();
         Function function = functions.get(named);
         if (function == null) {
             // Its name may have been completed from the symbol.

@@ -1,5 +1,2 @@
-/** Loads the native library and wraps its calls. Not API. */
-@NullMarked
+/** Loads the native library and wraps its calls. */
 package org.dwarfline.internal.shim;
-
-import org.jspecify.annotations.NullMarked;

@@ -42,7 +42,7 @@ public final class Symbols {
             table.forEachName((name, extent) -> {
                 List<AddressRange> known = extents.computeIfAbsent(name.toString(), first -> new ArrayList<>(1));
                 // Equal symbols are neighbours, the largest last, and a table among the code is in both lists.
-                if (!known.isEmpty() && known.get(known.size() - 1).start() == extent.start()) {
+                if (!known.isEmpty() && known.getLast().start() == extent.start()) {
                     known.remove(known.size() - 1);
                 }
                 known.add(extent);

@@ -1,5 +1,2 @@
-/** The flat look-up tables: building them from a unit, and searching them. Not API. */
-@NullMarked
+/** The flat look-up tables: building them from a unit, and searching them. */
 package org.dwarfline.internal.table;
-
-import org.jspecify.annotations.NullMarked;
