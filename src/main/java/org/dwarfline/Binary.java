@@ -85,8 +85,7 @@ public final class Binary implements AutoCloseable {
 
     /** The same for an address that this binary gave. */
     public Resolution resolve(Address address) {
-        String section = address.section();
-        return section == null ? resolve(address.value()) : resolve(section, address.value());
+        return address.section() == null ? resolve(address.value()) : resolve(address.section(), address.value());
     }
 
     private Resolution resolve(Section section, long offset) {

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -187,13 +186,8 @@ public final class Symbolizer implements AutoCloseable {
      * @throws IOException if the id is not hexadecimal, or no such file is found
      */
     public Binary openBuildId(String buildId) throws IOException {
-        requireOpen();
         try {
-            return openFile(
-                    opener,
-                    opener.withBuildId(
-                            Objects.requireNonNull(BinaryId.of(null, buildId).buildId())),
-                    null);
+            return find(BinaryId.of(null, buildId));
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         } catch (IOException e) {

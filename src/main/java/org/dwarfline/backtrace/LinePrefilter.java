@@ -16,6 +16,7 @@ final class LinePrefilter implements LineReader.Watcher {
     /** Bytes that clues have, from the rarest in logs on. A clue with none of them is found by its first. */
     private static final String RAREST_FIRST = "+#{@<|[(x";
 
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Clue(byte[] text, int anchor, int readers) {}
 
     private final Clue[][] byAnchor = new Clue[256][0];

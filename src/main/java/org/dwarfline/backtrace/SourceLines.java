@@ -32,12 +32,9 @@ final class SourceLines {
         List<String> lines = files.computeIfAbsent(location.file(), SourceLines::read);
         Map<Integer, Text> shown = new TreeMap<>();
         int line = location.line();
-        if (line >= 1 && line <= lines.size()) {
-            for (int number = Math.max(1, line - distance);
-                    number <= Math.min(lines.size(), (long) line + distance);
-                    number++) {
-                shown.put(number, Text.of(lines.get(number - 1).replace("\t", "    ")));
-            }
+        long last = line >= 1 && line <= lines.size() ? Math.min(lines.size(), (long) line + distance) : 0;
+        for (int number = Math.max(1, line - distance); number <= last; number++) {
+            shown.put(number, Text.of(lines.get(number - 1).replace("\t", "    ")));
         }
         return shown;
     }

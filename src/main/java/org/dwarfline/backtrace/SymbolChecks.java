@@ -3,6 +3,7 @@ package org.dwarfline.backtrace;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 import org.dwarfline.Binary;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
@@ -85,10 +86,7 @@ final class SymbolChecks {
     /** Without the parameters, template arguments and suffixes that demanglers and compilers spell differently. */
     private static String nameIn(@Nullable String function) {
         String name = String.valueOf(function).replace("(anonymous namespace)", "");
-        int end = 0;
-        while (end < name.length() && "(<[.".indexOf(name.charAt(end)) < 0) {
-            end++;
-        }
+        int end = StringUtils.indexOfAny(name + ".", "(<[.");
         return name.substring(name.lastIndexOf(' ', end - 1) + 1, end);
     }
 

@@ -34,14 +34,16 @@ final class Batch extends Command {
             throw new UsageException("-o takes a file, and " + output + " is a folder");
         }
         Progress progress = new Progress(console);
-        Counts counts = new Counts();
+        Counts counts;
         try (InputStream in = console.open(arguments.inputs().getFirst())) {
-            FailableConsumer<OutputStream, IOException> job =
-                    out -> Job.run(session.symbolizer(), in, out, counts, listener(console, progress));
+            Job job = new Job(session.symbolizer(), in, progress::interrupt);
+            counts = job.counts;
+            FailableConsumer<OutputStream, IOException> writer =
+                    out -> job.run(out, sofar -> progress.show(sofar.toString(), false));
             if (output.equals(Console.STANDARD_STREAM)) {
-                job.accept(console.out());
+                writer.accept(console.out());
             } else {
-                WholeFile.write(Path.of(output), output.endsWith(".gz") ? gzipped(job) : job);
+                WholeFile.write(Path.of(output), output.endsWith(".gz") ? gzipped(writer) : writer);
             }
         } finally {
             progress.end();
@@ -58,21 +60,6 @@ final class Batch extends Command {
             GZIPOutputStream packed = new GZIPOutputStream(out, 1 << 16);
             content.accept(packed);
             packed.finish();
-        };
-    }
-
-    private static Job.Listener listener(Console console, Progress progress) {
-        return new Job.Listener() {
-            @Override
-            public void progress(Counts counts) {
-                progress.show(counts.toString(), false);
-            }
-
-            @Override
-            public void problem(String message) {
-                progress.end();
-                console.report(message);
-            }
         };
     }
 }

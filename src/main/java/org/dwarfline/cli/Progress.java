@@ -33,6 +33,12 @@ final class Progress implements DownloadListener {
         }
     }
 
+    /** Reports a message on a line of its own. */
+    void interrupt(String message) {
+        end();
+        console.report(message);
+    }
+
     synchronized void end() {
         if (isShowing) {
             console.err().println();

@@ -96,8 +96,8 @@ public final class Session {
     void noteIfPureJava() {
         String problem = symbolizer.nativeProblem().orElse(null);
         if (problem != null && !hasSaidPureJava) {
+            hasSaidPureJava = true;
             console.report("using pure Java, so no inlined frames or demangling: " + problem);
         }
-        hasSaidPureJava |= problem != null;
     }
 }

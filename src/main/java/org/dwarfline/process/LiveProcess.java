@@ -74,11 +74,10 @@ final class LiveProcess {
     }
 
     private String read(String name) throws IOException {
-        Path file = folder.resolve(name);
         try {
-            return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+            return new String(Files.readAllBytes(folder.resolve(name)), StandardCharsets.UTF_8);
         } catch (IOException e) {
-            throw FileSource.failure(file, e);
+            throw FileSource.failure(folder.resolve(name), e);
         }
     }
 

@@ -1,6 +1,5 @@
 package org.dwarfline.process;
 
-import java.util.OptionalLong;
 import org.apache.commons.lang3.function.FailableBiFunction;
 import org.dwarfline.Binary;
 import org.dwarfline.model.Address;
@@ -40,11 +39,9 @@ public final class Mapping {
     /** A part of a file, as {@code mmap}, perf and /proc/PID/maps report it. It needs the binary or its index. */
     public static Mapping ofFileOffset(NativeModule module, AddressRange range, FileOffset atStart) {
         return new Mapping(module, range, (binary, distance) -> {
-            OptionalLong address = binary.addressOfFileOffset(atStart.value() + distance);
-            if (address.isEmpty()) {
-                throw new MissException(Miss.Reason.OUTSIDE_CODE, "no segment of " + binary + " holds that offset");
-            }
-            return Address.of(address.getAsLong());
+            return Address.of(binary.addressOfFileOffset(atStart.value() + distance)
+                    .orElseThrow(() -> new MissException(
+                            Miss.Reason.OUTSIDE_CODE, "no segment of " + binary + " holds that offset")));
         });
     }
 

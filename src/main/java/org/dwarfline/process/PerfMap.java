@@ -25,20 +25,17 @@ final class PerfMap {
     static List<Mapping> read(Path file) throws IOException {
         List<Mapping> mappings = new ArrayList<>();
         String text = new String(FileSource.readAll(file, MAX_SIZE), StandardCharsets.UTF_8);
-        text.lines().map(LINE::matcher).filter(Matcher::matches).forEach(line -> add(file, line, mappings));
+        for (Matcher line :
+                text.lines().map(LINE::matcher).filter(Matcher::matches).toList()) {
+            AddressRange range = AddressRange.ofSize(Numbers.hex(line.group(1)), Numbers.hex(line.group(2)));
+            Text name = Text.of(line.group(3).strip());
+            if (Unsigned.less(range.start(), range.end())) {
+                mappings.add(Mapping.ofImage(NativeModule.generated(file.toString(), name), range));
+            }
+        }
         if (mappings.isEmpty() && !text.isBlank()) {
             throw new IOException(file + ": no line has the form START SIZE NAME");
         }
         return mappings;
-    }
-
-    private static void add(Path file, Matcher line, List<Mapping> mappings) {
-        AddressRange range = AddressRange.ofSize(Numbers.hex(line.group(1)), Numbers.hex(line.group(2)));
-        if (Unsigned.less(range.start(), range.end())) {
-            mappings.add(Mapping.ofImage(
-                    NativeModule.generated(
-                            file.toString(), Text.of(line.group(3).strip())),
-                    range));
-        }
     }
 }

@@ -51,13 +51,8 @@ final class Timeline {
                 .clear();
     }
 
-    @SuppressWarnings("ReferenceEquality") // Runs that one change covers share it.
     boolean isSameAs(Timeline other) {
-        int index = changes.size() == other.changes.size() ? 0 : -1;
-        while (index >= 0 && index < changes.size() && changes.get(index) == other.changes.get(index)) {
-            index++;
-        }
-        return index == changes.size();
+        return changes.equals(other.changes);
     }
 
     private int countUpTo(long time) {

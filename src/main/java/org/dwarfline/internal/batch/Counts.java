@@ -1,7 +1,5 @@
 package org.dwarfline.internal.batch;
 
-import java.util.EnumMap;
-import java.util.Map;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 
@@ -12,13 +10,13 @@ public final class Counts {
     long badModules;
 
     private long addresses;
-    private final Map<Miss.Reason, long[]> misses = new EnumMap<>(Miss.Reason.class);
+    private final long[] misses = new long[Miss.Reason.values().length];
 
     void count(Resolution result) {
         addresses++;
         Miss miss = result.miss();
         if (miss != null) {
-            misses.computeIfAbsent(miss.reason(), _ -> new long[1])[0]++;
+            misses[miss.reason().ordinal()]++;
         }
     }
 
@@ -32,12 +30,10 @@ public final class Counts {
     public String toString() {
         StringBuilder reasons = new StringBuilder();
         long resolved = addresses;
-        for (Map.Entry<Miss.Reason, long[]> reason : misses.entrySet()) {
-            reasons.append(", ")
-                    .append(reason.getValue()[0])
-                    .append(' ')
-                    .append(reason.getKey().code());
-            resolved -= reason.getValue()[0];
+        for (Miss.Reason reason : Miss.Reason.values()) {
+            long count = misses[reason.ordinal()];
+            reasons.append(count == 0 ? "" : ", " + count + " " + reason.code());
+            resolved -= count;
         }
         return records + (records == 1 ? " record" : " records") + (badRecords == 0 ? "" : " (" + badRecords + " bad)")
                 + ", " + addresses + (addresses == 1 ? " address: " : " addresses: ") + resolved + " resolved"

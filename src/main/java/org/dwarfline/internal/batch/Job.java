@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.concurrent.OrderedPipeline;
 import org.dwarfline.internal.concurrent.Parallel;
@@ -21,13 +22,6 @@ import org.jspecify.annotations.Nullable;
  * step on all processors.
  */
 public final class Job {
-    /** Hears how the job goes, one call at a time. */
-    public interface Listener {
-        void progress(Counts counts);
-
-        /** Called once for each module that cannot be opened, and for the first bad record. */
-        void problem(String message);
-    }
 
     private static final int CHUNK_BYTES = 1 << 21;
     private static final int MAX_CHUNK_BYTES = 48 << 20;
@@ -38,34 +32,28 @@ public final class Job {
 
     private final Symbolizer symbolizer;
     private final Chunk chunk;
-    private final OutputStream out;
-    private final Listener listener;
+
+    private final Consumer<String> problems;
     private final JobModules modules;
-    private final Counts counts;
+    public final Counts counts = new Counts();
     private @Nullable Request[] requests = {};
 
-    private Job(Symbolizer symbolizer, Chunk chunk, OutputStream out, Counts counts, Listener listener) {
-        this.counts = counts;
+    /** {@code problems} hears once of each module that cannot be opened, and of the first bad record. */
+    public Job(Symbolizer symbolizer, InputStream in, Consumer<String> problems) throws IOException {
         this.symbolizer = symbolizer;
-        this.chunk = chunk;
-        this.out = out;
-        this.listener = listener;
+        this.problems = problems;
+        chunk = new Chunk(in);
         modules = new JobModules(symbolizer);
     }
 
-    /** Adds to the counts, and closes neither stream. */
-    public static void run(Symbolizer symbolizer, InputStream in, OutputStream out, Counts counts, Listener listener)
-            throws IOException {
-        new Job(symbolizer, new Chunk(in), out, counts, listener).run();
-    }
-
-    private void run() throws IOException {
+    /** Closes neither stream. */
+    public void run(OutputStream out, Consumer<Counts> progress) throws IOException {
         for (int size = CHUNK_BYTES; chunk.next(size, size > CHUNK_BYTES); size = nextSize()) {
             parse();
             answer();
-            write();
+            write(out);
             modules.trim();
-            listener.progress(counts);
+            progress.accept(counts);
             if (size > CHUNK_BYTES) {
                 // Evicted tables are old garbage, which would otherwise pile up until the heap is full.
                 System.gc();
@@ -115,7 +103,7 @@ public final class Job {
         }
     }
 
-    private void write() throws IOException {
+    private void write(OutputStream out) throws IOException {
         AtomicInteger nextSlice = new AtomicInteger();
         OrderedPipeline.run(() -> new OrderedPipeline.Runner() {
             private final RecordWriter writer = new RecordWriter();
@@ -152,7 +140,7 @@ public final class Job {
         if (request != null) {
             counts.records++;
             if (request.error != null && counts.badRecords++ == 0) {
-                listener.problem("line " + lineNumber + " is the first bad record: " + request.error);
+                problems.accept("line " + lineNumber + " is the first bad record: " + request.error);
             }
             for (RuntimeResolution result : request.results) {
                 counts.count(result.resolution());
@@ -161,7 +149,7 @@ public final class Job {
                         && (result.address() == null || miss.reason() == Miss.Reason.NO_BINARY)
                         && modules.isFirstFailure(module)) {
                     counts.badModules++;
-                    listener.problem(miss.detail().startsWith(module.name()) ? miss.detail() : module + ": " + miss);
+                    problems.accept(miss.detail().startsWith(module.name()) ? miss.detail() : module + ": " + miss);
                 }
             }
         }

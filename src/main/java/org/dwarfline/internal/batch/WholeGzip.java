@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
 
-/** Reads every member of a gzip stream. The JDK takes one that is late, or has a damaged header, for the end. */
+/** Reads every member of a gzip stream. The JDK takes one that has a damaged header for the end. */
 final class WholeGzip extends GZIPInputStream {
     private static final int TRAILER_SIZE = 8;
 
@@ -29,11 +29,6 @@ final class WholeGzip extends GZIPInputStream {
             int count = super.read(target, offset, length);
             sinceFill += Math.max(0, count);
             return count;
-        }
-
-        @Override
-        public int available() {
-            return 1;
         }
     }
 

@@ -56,14 +56,12 @@ public final class FileSource implements ByteSource {
     /** The failure as one line that names the file and the cause. */
     public static FileSystemException failure(Object file, IOException e) {
         String name = file.toString();
-        if (e instanceof NoSuchFileException) {
-            return new NoSuchFileException(name, null, "No such file or directory");
-        }
-        if (e instanceof AccessDeniedException) {
-            return new AccessDeniedException(name, null, "Permission denied");
-        }
-        String cause = e instanceof FileSystemException system ? system.getReason() : e.getMessage();
-        FileSystemException named = new FileSystemException(name, null, cause);
+        FileSystemException named = switch (e) {
+            case NoSuchFileException _ -> new NoSuchFileException(name, null, "No such file or directory");
+            case AccessDeniedException _ -> new AccessDeniedException(name, null, "Permission denied");
+            case FileSystemException system -> new FileSystemException(name, null, system.getReason());
+            default -> new FileSystemException(name, null, e.getMessage());
+        };
         named.initCause(e);
         return named;
     }

@@ -10,7 +10,9 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -35,13 +37,9 @@ public record SearchPaths(
 
     /** The directories of {@code DWARFLINE_DEBUG_DIRS}. */
     public static List<Path> directoriesIn(Map<String, String> environment) {
-        List<Path> directories = new ArrayList<>();
-        for (String name : environment.getOrDefault("DWARFLINE_DEBUG_DIRS", "").split(":", -1)) {
-            if (!name.isEmpty()) {
-                directories.add(Path.of(name));
-            }
-        }
-        return directories;
+        return Stream.of(StringUtils.split(environment.getOrDefault("DWARFLINE_DEBUG_DIRS", ""), ':'))
+                .map(Path::of)
+                .toList();
     }
 
     public SearchPaths withSysroot(Path root) {
@@ -246,11 +244,9 @@ public record SearchPaths(
     }
 
     private static List<Path> withParents(Path path) {
-        List<Path> paths = new ArrayList<>();
-        for (Path each = path; each != null && paths.size() <= LEVELS_UP; each = each.getParent()) {
-            paths.add(each);
-        }
-        return paths;
+        return Stream.iterate(path, Objects::nonNull, Path::getParent)
+                .limit(LEVELS_UP + 1)
+                .toList();
     }
 
     /** The folder that a file really is in, and the one that it was named through. */
