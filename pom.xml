@@ -232,7 +232,7 @@
         <version>3.16.0</version>
         <configuration>
           <compilerArgs>
-            <arg>-Xlint:all,-processing,-classfile,-missing-explicit-ctor</arg>
+            <arg>-Xlint:all,-serial,-processing,-classfile,-missing-explicit-ctor</arg>
             <!-- Linking invokedynamic concatenation costs a short run tens of milliseconds. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
@@ -383,7 +383,8 @@
       <id>check</id>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
+        <!-- "instanceof Frame frame" is the plainest way to name a value that may be null. -->
+        <errorprone>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
       </properties>
       <build>
         <directory>${project.basedir}/target/check</directory>

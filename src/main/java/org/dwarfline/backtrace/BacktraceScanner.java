@@ -88,35 +88,19 @@ final class BacktraceScanner {
         handedOver = input.position();
     }
 
-    /** A stream cannot be read with a time limit, so another thread hands over what is held if the read takes long. */
+    /** A stream cannot be read with a time limit, so another thread reads while this one keeps the time. */
     private boolean awaitLineOrStopHolding() throws IOException {
         byte[] held = input.bytes();
         int heldEnd = input.position();
-        CountDownLatch arrived = new CountDownLatch(1);
-        long patience = HOLD_NANOS - nanosWaited;
+        FutureTask<Boolean> arrival = new FutureTask<>(() -> input.next(true));
         long start = System.nanoTime();
-        FutureTask<Boolean> timer = new FutureTask<>(() -> {
-            boolean isLate = !arrived.await(patience, TimeUnit.NANOSECONDS);
-            if (isLate) {
-                handOver(held, heldEnd);
-                listener.flush();
-            }
-            return isLate;
-        });
-        Thread thread = Parallel.start(timer);
-        boolean hasLine;
-        try {
-            hasLine = input.next(true);
-        } finally {
-            arrived.countDown();
-            Parallel.join(thread);
+        if (Parallel.join(Parallel.start(arrival), HOLD_NANOS - nanosWaited)) {
+            nanosWaited += System.nanoTime() - start;
+        } else {
+            handOver(held, heldEnd);
+            listener.flush();
         }
-        try {
-            nanosWaited = timer.get() ? 0 : nanosWaited + System.nanoTime() - start;
-            return hasLine;
-        } catch (ExecutionException | InterruptedException e) {
-            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-        }
+        return Parallel.result(arrival);
     }
 
     private void handOver(byte[] buffer, int end) throws IOException {
@@ -135,8 +119,7 @@ final class BacktraceScanner {
             Marked line = lines.get(i);
             List<NativeFrame> real = new ArrayList<>(1);
             for (int index = line.firstFrame(); index < frameEnd(i); index++) {
-                NativeFrame frame = frames[index];
-                if (frame != null) {
+                if (frames[index] instanceof NativeFrame frame) {
                     real.add(frame);
                     count(frame);
                 }

@@ -34,7 +34,7 @@ final class BareAddresses implements FrameReader {
     public void read(LogLine line, List<PendingFrame> frames) {
         // A list of addresses may have millions of lines, all like this.
         if (alone.reset(line.text()).matches()) {
-            frames.add(site(Numbers.hex(alone.group(2)), alone.start(1) < 0));
+            frames.add(pending(Numbers.hex(alone.group(2)), alone.start(1) < 0));
             return;
         }
         List<String> words =
@@ -52,19 +52,15 @@ final class BareAddresses implements FrameReader {
         String lead = addresses.size() == words.size() ? "" : words.get(words.size() - addresses.size() - 1);
         if (LEAD.matcher(lead).matches()) {
             for (long address : addresses) {
-                frames.add(site(address, !lead.isEmpty() || !isMarked));
+                frames.add(pending(address, !lead.isEmpty() || !isMarked));
             }
         }
     }
 
-    private PendingFrame site(long address, boolean isGuess) {
+    private PendingFrame pending(long address, boolean isGuess) {
         NativeModule module = modules.mainProgram();
-        PendingFrame site = new PendingFrame(
-                BacktraceFormat.BARE,
-                module.name(),
-                false,
-                () -> ModuleAddress.of(module, Address.of(address), modules.bareKind));
-        return isGuess ? site.asGuess() : site;
+        ModuleAddress located = ModuleAddress.of(module, Address.of(address), modules.bareKind); PendingFrame pending = new PendingFrame(BacktraceFormat.BARE, module.name(), false, () -> located);
+        return isGuess ? pending.asGuess() : pending;
     }
 
     /** One that ends in a number: in a word that starts with "0x", or in one that is the whole line. */

@@ -42,10 +42,10 @@ final class GlibcFrames implements FrameReader {
         for (int at = text.indexOf("[0x"); at >= 0; at = text.indexOf("[0x", at + 1)) {
             if (address.region(at, text.length()).lookingAt()) {
                 boolean endsLine = text.substring(address.end()).isBlank();
-                PendingFrame site =
+                PendingFrame pending =
                         read(line.number(), text.substring(start, at), Numbers.hex(address.group(1)), endsLine);
-                if (site != null) {
-                    frames.add(site);
+                if (pending != null) {
+                    frames.add(pending);
                 }
                 start = address.end();
             }
@@ -77,20 +77,16 @@ final class GlibcFrames implements FrameReader {
         boolean hasPath = path.contains("/") || (!before.endsWith(" ") && !path.isEmpty());
         NativeModule module = hasPath ? modules.program(path) : modules.mainProgram();
 
-        Supplier<ModuleAddress> lookUp = chain.next(
-                lineNumber,
-                module,
-                binary -> {
+        NativeModule.Locator locator = binary -> {
                     if (binary.isPositionIndependent()) {
                         throw new MissException(
                                 Miss.Reason.NOT_MAPPED,
                                 "it can be loaded anywhere, and the text does not say where it was");
                     }
                     return Address.of(address);
-                },
-                "");
-        PendingFrame site = new PendingFrame(BacktraceFormat.GLIBC, hasPath ? path : module.name(), false, lookUp);
-        return (path.contains("/") && !before.endsWith(" ")) || before.isBlank() ? site : site.asGuess();
+                }; Supplier<ModuleAddress> lookUp = chain.next(lineNumber, module, locator, "");
+        PendingFrame pending = new PendingFrame(BacktraceFormat.GLIBC, hasPath ? path : module.name(), false, lookUp);
+        return (path.contains("/") && !before.endsWith(" ")) || before.isBlank() ? pending : pending.asGuess();
     }
 
     /** Code moves by whole pages, which tells versions of a symbol apart, and exposes most other builds. */

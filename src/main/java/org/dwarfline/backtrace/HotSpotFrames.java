@@ -1,4 +1,5 @@
 package org.dwarfline.backtrace;
+import java.util.function.Supplier;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -92,11 +93,7 @@ final class HotSpotFrames implements FrameReader {
         AddressKind kind = isTop(line.previous().get()) ? AddressKind.EXACT : AddressKind.RETURN;
         NativeModule.Locator locator = binary ->
                 SymbolChecks.confirmed(binary, Address.of(binary.loadedRange().start() + offset), symbol, distance);
-        frames.add(new PendingFrame(
-                BacktraceFormat.HS_ERR,
-                name,
-                !symbol.isEmpty(),
-                () -> new ModuleAddress(report.module(name), locator, kind)));
+        Supplier<ModuleAddress> address = () -> new ModuleAddress(report.module(name), locator, kind); frames.add(new PendingFrame(BacktraceFormat.HS_ERR, name, !symbol.isEmpty(), address));
     }
 
     /** Whether no frame, not even one of Java, has come since a stack's heading. */

@@ -62,13 +62,7 @@ final class KernelFrames implements FrameReader {
             // No call returns to the start of a function, so that is a pointer to it.
             AddressKind kind = offset == 0 || lastTrap.equals(frame.group()) ? AddressKind.EXACT : AddressKind.RETURN;
             NativeModule module = modules.ofKernel(frame.group(4), frame.group(5));
-            frames.add(new PendingFrame(
-                    BacktraceFormat.KERNEL,
-                    module.name(),
-                    true,
-                    () -> orPointer(
-                            new ModuleAddress(module, binary -> addressOf(binary, symbol, offset, size), kind),
-                            offset == size)));
+            ModuleAddress address = new ModuleAddress(module, binary -> addressOf(binary, symbol, offset, size), kind); frames.add(new PendingFrame(BacktraceFormat.KERNEL, module.name(), true, () -> orPointer(address, offset == size)));
         }
     }
 
@@ -104,9 +98,8 @@ final class KernelFrames implements FrameReader {
         if (isOutsideCode(start)) {
             return false;
         }
-        SourceLocation location = start.location();
         boolean mayHoldLabels =
-                match.size() == 0 || (location != null && location.file().endsWith(".S"));
+                match.size() == 0 || (start.location() instanceof SourceLocation location && location.file().endsWith(".S"));
         if (mayHoldLabels || Unsigned.less(size, match.size())) {
             return mayHoldLabels;
         }
@@ -134,7 +127,6 @@ final class KernelFrames implements FrameReader {
     }
 
     private static boolean isOutsideCode(Resolution answer) {
-        Miss miss = answer.miss();
-        return miss != null && miss.reason() == Miss.Reason.OUTSIDE_CODE;
+        return answer.miss() instanceof Miss miss && miss.reason() == Miss.Reason.OUTSIDE_CODE;
     }
 }

@@ -64,7 +64,7 @@ final class MarkupFrames implements FrameReader {
 
     private void read(String element, List<PendingFrame> frames) {
         if (frame.reset(element).matches()) {
-            frames.add(site());
+            frames.add(pending());
             return;
         }
         if (element.equals("reset") || ++elements > MAX_ELEMENTS) {
@@ -89,7 +89,7 @@ final class MarkupFrames implements FrameReader {
         }
     }
 
-    private PendingFrame site() {
+    private PendingFrame pending() {
         long address = number(frame.group(2));
         String mark = frame.group(3);
         boolean isCaller = frame.end(1) > frame.start(1);

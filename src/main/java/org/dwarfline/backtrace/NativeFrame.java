@@ -13,8 +13,7 @@ import org.dwarfline.process.RuntimeResolution;
 public record NativeFrame(BacktraceFormat format, String module, boolean isNamed, RuntimeResolution answer) {
     boolean hasLine() {
         for (Frame frame : answer.frames()) {
-            SourceLocation location = frame.location();
-            if (location != null && location.line() != 0) {
+            if (frame.location() instanceof SourceLocation location && location.line() != 0) {
                 return true;
             }
         }

@@ -40,8 +40,7 @@ record PendingFrame(
 
     private @Nullable NativeFrame with(RuntimeResolution result) {
         for (Frame frame : result.frames()) {
-            Text name = frame.subprogram().linkageName();
-            if (name != null) {
+            if (frame.subprogram().linkageName() instanceof Text name) {
                 // The name remembers this, so it is done here in parallel and not by the one thread that writes.
                 name.demangled();
             }

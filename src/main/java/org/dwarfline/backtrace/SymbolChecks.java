@@ -63,10 +63,7 @@ final class SymbolChecks {
     static void refuseOtherBuilds(List<@Nullable NativeFrame> stack) {
         Map<String, Miss> refusals = new HashMap<>();
         for (NativeFrame frame : stack) {
-            Miss miss = frame == null ? null : frame.answer().miss();
-            if (frame != null
-                    && frame.isNamed()
-                    && miss != null
+            if (frame != null && frame.isNamed() && frame.answer().miss() instanceof Miss miss
                     && miss.reason() == Miss.Reason.BUILD_ID_DIFFERS
                     && frame.answer().address() == null) {
                 refusals.put(frame.module(), miss);

@@ -136,8 +136,7 @@ public final class Arguments {
 
     /** Null if the flag is not given, or is last given with no value. */
     public @Nullable String value(Flag flag) {
-        Given last = last(flag);
-        return last == null ? null : last.value();
+        return last(flag) instanceof Given last ? last.value() : null;
     }
 
     public String value(Flag flag, String otherwise) {

@@ -122,8 +122,7 @@ final class FindQueries implements OrderedPipeline.Runner {
     private void writePiece(Subprogram function, FunctionMatch.Piece piece) {
         writeAddress(piece.start());
         writeName(function.linkageName());
-        Text file = function.declarationFile();
-        if (file != null) {
+        if (function.declarationFile() instanceof Text file) {
             out.ascii(" at ");
             writePlace(file, function.declarationLine());
         }

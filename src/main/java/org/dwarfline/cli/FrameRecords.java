@@ -36,8 +36,7 @@ final class FrameRecords implements BacktraceListener {
             json.key("text").string(text);
             json.key("format").string(frame.format().name().toLowerCase(Locale.ROOT));
             json.key("module").string(frame.module());
-            Address address = frame.answer().address();
-            if (address != null) {
+            if (frame.answer().address() instanceof Address address) {
                 json.key("address").string(Unsigned.hex(address.value()));
                 if (address.section() != null) {
                     json.key("section").string(address.section());

@@ -77,8 +77,7 @@ final class Symbolize extends Command {
         Annotator.Builder builder = Annotator.builder(session.symbolizer())
                 .bareAddresses(arguments.has(RETURN_ADDRESSES) ? AddressKind.RETURN : AddressKind.EXACT)
                 .coloured(colour.equals("auto") ? console.wantsColour() : colour.equals("always"));
-        String lines = arguments.value(CONTEXT);
-        if (lines != null) {
+        if (arguments.value(CONTEXT) instanceof String lines) {
             if (!lines.matches("\\d{1,6}")) {
                 throw new UsageException("--context takes a number of lines, not '" + lines + "'");
             }

@@ -146,8 +146,7 @@ public final class AddressSpace {
 
     /** The address's module at a time, for resolving it together with those of other times and processes. */
     public ModuleAddress locate(RuntimeAddress address, long time) {
-        Mapping mapping = mappingAt(address, time).orElse(null);
-        return mapping == null ? NOT_MAPPED : mapping.locate(address);
+        return mappingAt(address, time).map(mapping -> mapping.locate(address)).orElse(NOT_MAPPED);
     }
 
     /** Every frame at the address, as things stood at a time. An unknown address gives a miss. */

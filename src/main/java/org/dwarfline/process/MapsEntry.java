@@ -1,4 +1,5 @@
 package org.dwarfline.process;
+import org.apache.commons.lang3.Strings;
 
 import java.io.IOException;
 import java.math.BigInteger;
@@ -36,14 +37,8 @@ public record MapsEntry(
         AddressRange range = new AddressRange(Numbers.hex(fields.group(1)), Numbers.hex(fields.group(2)));
         String name = line.substring(fields.end()).strip().replace("\\012", "\n");
         boolean isDeleted = name.endsWith(ModuleLocator.DELETED);
-        return Optional.of(new MapsEntry(
-                        range,
-                        fields.group(3).equals("x"),
-                        new FileOffset(Numbers.hex(fields.group(4))),
-                        new BigInteger(fields.group(5)).longValue(),
-                        isDeleted ? name.substring(0, name.length() - ModuleLocator.DELETED.length()) : name,
-                        isDeleted))
-                .filter(entry -> Unsigned.less(range.start(), range.end()));
+        FileOffset offset = new FileOffset(Numbers.hex(fields.group(4))); long inode = new BigInteger(fields.group(5)).longValue(); String path = Strings.CS.removeEnd(name, ModuleLocator.DELETED);
+ return Optional.of(new MapsEntry(range, fields.group(3).equals("x"), offset, inode, path, isDeleted)).filter(_ -> Unsigned.less(range.start(), range.end()));
     }
 
     /** Other lines, such as the details of smaps, are passed over. */

@@ -1,5 +1,7 @@
 package org.dwarfline.internal.batch;
 
+import java.util.EnumMap;
+import java.util.Map;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 
@@ -10,13 +12,12 @@ public final class Counts {
     long badModules;
 
     private long addresses;
-    private final long[] misses = new long[Miss.Reason.values().length];
+    private final Map<Miss.Reason, long[]> misses = new EnumMap<>(Miss.Reason.class);
 
     void count(Resolution result) {
         addresses++;
-        Miss miss = result.miss();
-        if (miss != null) {
-            misses[miss.reason().ordinal()]++;
+        if (result.miss() instanceof Miss miss) {
+            misses.computeIfAbsent(miss.reason(), _ -> new long[1])[0]++;
         }
     }
 
@@ -30,10 +31,9 @@ public final class Counts {
     public String toString() {
         StringBuilder reasons = new StringBuilder();
         long resolved = addresses;
-        for (Miss.Reason reason : Miss.Reason.values()) {
-            long count = misses[reason.ordinal()];
-            reasons.append(count == 0 ? "" : ", " + count + " " + reason.code());
-            resolved -= count;
+        for (Map.Entry<Miss.Reason, long[]> reason : misses.entrySet()) {
+            reasons.append(", " + reason.getValue()[0] + " " + reason.getKey().code());
+            resolved -= reason.getValue()[0];
         }
         return records + (records == 1 ? " record" : " records") + (badRecords == 0 ? "" : " (" + badRecords + " bad)")
                 + ", " + addresses + (addresses == 1 ? " address: " : " addresses: ") + resolved + " resolved"

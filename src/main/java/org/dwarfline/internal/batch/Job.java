@@ -88,11 +88,7 @@ public final class Job {
 
     private void answer() {
         List<ModuleAddress> addresses = new ArrayList<>(requests.length);
-        for (Request request : requests) {
-            if (request != null) {
-                addresses.addAll(request.addresses);
-            }
-        }
+        for (Request request : requests) { addresses.addAll(request == null ? List.of() : request.addresses); }
         List<RuntimeResolution> results = ModuleAddress.resolveAll(addresses);
         int next = 0;
         for (Request request : requests) {
@@ -118,8 +114,7 @@ public final class Job {
             @Override
             public void work() {
                 for (int line = slice * SLICE_LINES; line < sliceEnd(slice); line++) {
-                    Request request = requests[line];
-                    if (request != null) {
+                    if (requests[line] instanceof Request request) {
                         writer.write(request, chunk.bytes(), chunk.number(line));
                     }
                 }

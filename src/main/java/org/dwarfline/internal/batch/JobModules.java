@@ -25,8 +25,7 @@ final class JobModules {
     NativeModule get(@Nullable String path, @Nullable String buildId) {
         // No path has a null character in it.
         String key = buildId == null && path != null ? path : Objects.requireNonNullElse(path, "") + "\0" + buildId;
-        NativeModule known = byName.get(key);
-        if (known != null) {
+        if (byName.get(key) instanceof NativeModule known) {
             return known;
         }
         BinaryId id = BinaryId.of(path, buildId);

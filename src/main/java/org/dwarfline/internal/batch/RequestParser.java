@@ -42,10 +42,10 @@ final class RequestParser {
     Request parse(byte[] bytes, int lineStart, int lineEnd) {
         int start = lineStart;
         int end = lineEnd;
-        while (start < end && isSpace(bytes[start])) {
+        while (start < end && (bytes[start] == ' ' || bytes[start] == '\t')) {
             start++;
         }
-        while (start < end && isSpace(bytes[end - 1])) {
+        while (start < end && (bytes[end - 1] == ' ' || bytes[end - 1] == '\t')) {
             end--;
         }
         if (start == end) {
@@ -62,9 +62,6 @@ final class RequestParser {
         return request;
     }
 
-    private static boolean isSpace(byte b) {
-        return b == ' ' || b == '\t';
-    }
 
     private void readObject(JsonParser parser, Request request) {
         path = null;

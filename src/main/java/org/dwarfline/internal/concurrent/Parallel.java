@@ -1,4 +1,10 @@
 package org.dwarfline.internal.concurrent;
+import java.util.concurrent.ExecutionException;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.concurrent.Future;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import java.io.InterruptedIOException;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +36,7 @@ public final class Parallel {
             task.accept(done++);
         }
         int first = done;
-        long left = count - done;
+        long left = (long) count - done;
         int slices = left == 0 ? 0 : sliceCount(count - done);
         forEach(slices, slice -> {
             for (int i = (int) (left * slice / slices), end = (int) (left * (slice + 1) / slices); i < end; i++) {
@@ -47,7 +53,6 @@ public final class Parallel {
      * Runs the task for each index below {@code count}, starting them in order. Returns or throws only when no task
      * is running, even if interrupted, because tasks may be using memory that the caller frees next.
      */
-    @SuppressWarnings("unchecked") // A task throws nothing checked but E.
     public static <E extends Exception> void forEach(int count, FailableIntConsumer<E> task) throws E {
         AtomicInteger next = new AtomicInteger();
         AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -69,14 +74,10 @@ public final class Parallel {
             }
             loop.run();
         } finally {
-            helpers.forEach(Parallel::join);
+            helpers.forEach(helper -> join(helper, Long.MAX_VALUE));
         }
-        Throwable thrown = failure.get();
-        if (thrown instanceof Error error) {
-            throw error;
-        }
-        if (thrown != null) {
-            throw (E) thrown;
+        if (failure.get() instanceof Throwable thrown) { // A task throws nothing checked but E.
+ throw ExceptionUtils.asRuntimeException(thrown);
         }
     }
 
@@ -88,18 +89,32 @@ public final class Parallel {
         return thread;
     }
 
-    /** Waits for the thread. An interrupt is kept for the caller to see. */
-    public static void join(Thread thread) {
+    /** Waits for the thread, and says whether it ended in time. An interrupt is kept for the caller to see. */
+    public static boolean join(Thread thread, long nanos) {
         boolean interrupted = false;
-        while (thread.isAlive()) {
+        for (long start = System.nanoTime(); thread.isAlive() && System.nanoTime() - start < nanos; ) {
             try {
-                thread.join();
-            } catch (InterruptedException e) {
+                thread.join(Duration.ofNanos(nanos - (System.nanoTime() - start)));
+            } catch (InterruptedException _) {
                 interrupted = true;
             }
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
+        }
+        return !thread.isAlive();
+    }
+
+
+    /** Waits for work that throws nothing checked but an {@link IOException}. */
+    public static <T> T result(Future<T> work) throws IOException {
+        try {
+            return work.get();
+        } catch (ExecutionException e) {
+            throw ExceptionUtils.asRuntimeException(e.getCause());
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted");
         }
     }
 }

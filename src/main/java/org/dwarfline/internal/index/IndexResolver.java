@@ -177,8 +177,7 @@ public final class IndexResolver implements Resolver {
     public Account account() {
         List<Account.Attempt> all = new ArrayList<>(attempts);
         List<String> advice = new ArrayList<>();
-        DwarfResolver resolver = second();
-        if (resolver != null) {
+        if (second() instanceof DwarfResolver resolver) {
             Account rest = resolver.account();
             all.addAll(rest.attempts());
             advice.addAll(rest.advice());
@@ -195,8 +194,7 @@ public final class IndexResolver implements Resolver {
     @Override
     public synchronized void close() {
         closed = true;
-        DwarfResolver resolver = dwarf;
-        if (resolver != null) {
+        if (dwarf instanceof DwarfResolver resolver) {
             resolver.close();
         }
         try {

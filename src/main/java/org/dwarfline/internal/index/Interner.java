@@ -11,8 +11,7 @@ final class Interner<T> {
     private final List<T> values = new ArrayList<>();
 
     int numberOf(T value) {
-        Integer number = numbers.get(value);
-        if (number != null) {
+        if (numbers.get(value) instanceof Integer number) {
             return number;
         }
         numbers.put(value, values.size());

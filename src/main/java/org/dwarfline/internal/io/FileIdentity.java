@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** One version of one file, whatever its path. Not a record, whose {@code equals} is slow to link at start-up. */
 public final class FileIdentity {
     private final Object file;
-    private final long size;
+    final long size;
     private final FileTime modified;
 
     private FileIdentity(Object file, long size, FileTime modified) {
@@ -41,9 +41,6 @@ public final class FileIdentity {
         }
     }
 
-    long size() {
-        return size;
-    }
 
     @Override
     public boolean equals(@Nullable Object other) {

@@ -1,4 +1,5 @@
 package org.dwarfline.internal.io;
+import org.dwarfline.internal.concurrent.Parallel;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -68,14 +69,14 @@ public final class FileSource implements ByteSource {
 
     @Override
     public long size() {
-        return identity.size();
+        return identity.size;
     }
 
     @Override
     public void read(long position, ByteBuffer target) throws IOException {
         for (long at = position; target.hasRemaining(); ) {
             int wanted = target.isDirect() ? target.remaining() : Math.min(target.remaining(), MAX_HEAP_READ);
-            int count = readSome(at, target.slice(target.position(), wanted));
+            int count = Parallel.result(channel.read(target.slice(target.position(), wanted), at));
             if (count < 0) {
                 throw changed();
             }
@@ -84,15 +85,6 @@ public final class FileSource implements ByteSource {
         }
     }
 
-    private int readSome(long position, ByteBuffer target) throws IOException {
-        try {
-            return channel.read(target, position).get();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-        } catch (InterruptedException e) {
-            throw new AssertionError("the read has already run, so nothing waits", e);
-        }
-    }
 
     @Override
     public void requireUnchanged() throws IOException {

@@ -4,8 +4,6 @@ import java.io.IOException;
 
 /** Bytes that do not follow their format. The message says what is wrong and where, but not in which file. */
 public final class FormatException extends IOException {
-    private static final long serialVersionUID = 1;
-
     public FormatException(String message) {
         super(message);
     }

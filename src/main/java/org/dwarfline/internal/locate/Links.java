@@ -31,8 +31,7 @@ final class Links {
     }
 
     static @Nullable SupplementLink supplementLink(ObjectFile file) throws IOException {
-        Section gnu = file.section(".gnu_debugaltlink");
-        if (gnu != null) {
+        if (file.section(".gnu_debugaltlink") instanceof Section gnu) {
             ByteReader reader = file.read(gnu);
             return new SupplementLink(reader.string(), reader.hex(Math.max(1, reader.remaining())), false);
         }

@@ -143,11 +143,5 @@ public final class ModuleLocator<T extends ModuleLocator.Candidate> {
     }
 
     private void refuse(Miss miss) {
-        boolean isFirstMismatch = refusal != null && !isMismatch(refusal) && isMismatch(miss);
-        refusal = refusal == null || isFirstMismatch ? miss : refusal;
-    }
-
-    private static boolean isMismatch(Miss miss) {
-        return miss.reason() == Miss.Reason.BUILD_ID_DIFFERS;
-    }
+        if (refusal == null || (refusal.reason() != miss.reason() && miss.reason() == Miss.Reason.BUILD_ID_DIFFERS)) { refusal = miss; } }
 }

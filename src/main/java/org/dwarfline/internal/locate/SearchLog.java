@@ -78,9 +78,7 @@ final class SearchLog {
         boolean outranks =
                 cause instanceof Mismatch || notable == null || notable.reason() != Miss.Reason.BUILD_ID_DIFFERS;
         if (outranks && !(cause instanceof NoSuchFileException)) {
-            notable = new Miss(
-                    cause instanceof Mismatch ? Miss.Reason.BUILD_ID_DIFFERS : Miss.Reason.NO_DEBUG_FILE,
-                    place + ": " + reason);
+            Miss.Reason kind = cause instanceof Mismatch ? Miss.Reason.BUILD_ID_DIFFERS : Miss.Reason.NO_DEBUG_FILE; notable = new Miss(kind, place + ": " + reason);
         }
     }
 

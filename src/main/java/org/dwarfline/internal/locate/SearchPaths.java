@@ -253,8 +253,7 @@ public record SearchPaths(
     private static Set<Path> foldersOf(@Nullable Path file) {
         Set<Path> folders = new LinkedHashSet<>();
         for (Path path : file == null ? List.<Path>of() : List.of(real(file), file.toAbsolutePath())) {
-            Path folder = path.getParent();
-            if (folder != null) {
+            if (path.getParent() instanceof Path folder) {
                 folders.add(folder.normalize());
             }
         }

@@ -84,8 +84,7 @@ public final class FunctionIndex {
 
     private Function newFunction(Subprogram subprogram) {
         Function function = new Function(subprogram);
-        Text linkageName = subprogram.linkageName();
-        if (linkageName != null) {
+        if (subprogram.linkageName() instanceof Text linkageName) {
             Text plain = subprogram.plainName();
             file(byLinkageName, linkageName, function);
             file(byKey, FunctionNames.key((plain != null ? plain : linkageName.demangled()).toString()), function);

@@ -94,8 +94,7 @@ public final class LineIndex {
 
     private synchronized boolean add(Statements statements) {
         for (int i = 0; i < statements.addresses.size(); i++) {
-            Text path = statements.path(statements.files.get(i));
-            if (path != null) {
+            if (statements.path(statements.files.get(i)) instanceof Text path) {
                 SourceFile file = byPath.computeIfAbsent(path, this::newFile);
                 file.lines.add(statements.lines.get(i));
                 file.addresses.add(statements.addresses.get(i));

@@ -50,8 +50,7 @@ public final class Variables {
     /** Several variables may share an address, so a name takes only its own declaration. */
     private static Variable declared(Symbol symbol, Map<String, Variable> candidates) {
         for (Text name : candidates.isEmpty() ? List.<Text>of() : symbol.names()) {
-            Variable own = describedAs(name, candidates);
-            if (own != null) {
+            if (describedAs(name, candidates) instanceof Variable own) {
                 return new Variable(name, symbol.start(), symbol.size(), own.declaration());
             }
         }

@@ -101,11 +101,7 @@ public final class Layout {
         for (Frame frame : answer.frames()) {
             long start = frame.startAddress() - section.address();
 
-            frames.add(new Frame(
-                    frame.subprogram(),
-                    frame.location(),
-                    frame.inlined(),
-                    section.holds(start) ? start : Frame.NO_ADDRESS));
+            long known = section.holds(start) ? start : Frame.NO_ADDRESS; frames.add(new Frame(frame.subprogram(), frame.location(), frame.inlined(), known));
         }
         return new Resolution(List.copyOf(frames), answer.miss());
     }
