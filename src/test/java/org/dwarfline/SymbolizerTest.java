@@ -130,7 +130,7 @@ class SymbolizerTest {
                     Thread.currentThread().interrupt();
                     answers[i] = shared.resolve(addresses);
                 }));
-        Arrays.stream(threads).forEach(Parallel::join);
+        Arrays.stream(threads).forEach(thread -> Parallel.join(thread, Long.MAX_VALUE));
         assertThat(answers).allMatch(expected::equals);
     }
 

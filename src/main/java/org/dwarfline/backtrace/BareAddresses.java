@@ -59,7 +59,8 @@ final class BareAddresses implements FrameReader {
 
     private PendingFrame pending(long address, boolean isGuess) {
         NativeModule module = modules.mainProgram();
-        ModuleAddress located = ModuleAddress.of(module, Address.of(address), modules.bareKind); PendingFrame pending = new PendingFrame(BacktraceFormat.BARE, module.name(), false, () -> located);
+        ModuleAddress located = ModuleAddress.of(module, Address.of(address), modules.bareKind);
+        PendingFrame pending = new PendingFrame(BacktraceFormat.BARE, module.name(), false, () -> located);
         return isGuess ? pending.asGuess() : pending;
     }
 

@@ -78,13 +78,13 @@ final class GlibcFrames implements FrameReader {
         NativeModule module = hasPath ? modules.program(path) : modules.mainProgram();
 
         NativeModule.Locator locator = binary -> {
-                    if (binary.isPositionIndependent()) {
-                        throw new MissException(
-                                Miss.Reason.NOT_MAPPED,
-                                "it can be loaded anywhere, and the text does not say where it was");
-                    }
-                    return Address.of(address);
-                }; Supplier<ModuleAddress> lookUp = chain.next(lineNumber, module, locator, "");
+            if (binary.isPositionIndependent()) {
+                throw new MissException(
+                        Miss.Reason.NOT_MAPPED, "it can be loaded anywhere, and the text does not say where it was");
+            }
+            return Address.of(address);
+        };
+        Supplier<ModuleAddress> lookUp = chain.next(lineNumber, module, locator, "");
         PendingFrame pending = new PendingFrame(BacktraceFormat.GLIBC, hasPath ? path : module.name(), false, lookUp);
         return (path.contains("/") && !before.endsWith(" ")) || before.isBlank() ? pending : pending.asGuess();
     }

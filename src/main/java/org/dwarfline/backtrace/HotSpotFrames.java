@@ -1,5 +1,4 @@
 package org.dwarfline.backtrace;
-import java.util.function.Supplier;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.internal.text.FileNames;
@@ -93,7 +93,8 @@ final class HotSpotFrames implements FrameReader {
         AddressKind kind = isTop(line.previous().get()) ? AddressKind.EXACT : AddressKind.RETURN;
         NativeModule.Locator locator = binary ->
                 SymbolChecks.confirmed(binary, Address.of(binary.loadedRange().start() + offset), symbol, distance);
-        Supplier<ModuleAddress> address = () -> new ModuleAddress(report.module(name), locator, kind); frames.add(new PendingFrame(BacktraceFormat.HS_ERR, name, !symbol.isEmpty(), address));
+        Supplier<ModuleAddress> address = () -> new ModuleAddress(report.module(name), locator, kind);
+        frames.add(new PendingFrame(BacktraceFormat.HS_ERR, name, !symbol.isEmpty(), address));
     }
 
     /** Whether no frame, not even one of Java, has come since a stack's heading. */

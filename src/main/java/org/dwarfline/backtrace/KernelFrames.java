@@ -62,7 +62,9 @@ final class KernelFrames implements FrameReader {
             // No call returns to the start of a function, so that is a pointer to it.
             AddressKind kind = offset == 0 || lastTrap.equals(frame.group()) ? AddressKind.EXACT : AddressKind.RETURN;
             NativeModule module = modules.ofKernel(frame.group(4), frame.group(5));
-            ModuleAddress address = new ModuleAddress(module, binary -> addressOf(binary, symbol, offset, size), kind); frames.add(new PendingFrame(BacktraceFormat.KERNEL, module.name(), true, () -> orPointer(address, offset == size)));
+            ModuleAddress address = new ModuleAddress(module, binary -> addressOf(binary, symbol, offset, size), kind);
+            frames.add(new PendingFrame(
+                    BacktraceFormat.KERNEL, module.name(), true, () -> orPointer(address, offset == size)));
         }
     }
 
@@ -98,8 +100,9 @@ final class KernelFrames implements FrameReader {
         if (isOutsideCode(start)) {
             return false;
         }
-        boolean mayHoldLabels =
-                match.size() == 0 || (start.location() instanceof SourceLocation location && location.file().endsWith(".S"));
+        boolean mayHoldLabels = match.size() == 0
+                || (start.location() instanceof SourceLocation location
+                        && location.file().endsWith(".S"));
         if (mayHoldLabels || Unsigned.less(size, match.size())) {
             return mayHoldLabels;
         }

@@ -63,7 +63,9 @@ final class SymbolChecks {
     static void refuseOtherBuilds(List<@Nullable NativeFrame> stack) {
         Map<String, Miss> refusals = new HashMap<>();
         for (NativeFrame frame : stack) {
-            if (frame != null && frame.isNamed() && frame.answer().miss() instanceof Miss miss
+            if (frame != null
+                    && frame.isNamed()
+                    && frame.answer().miss() instanceof Miss miss
                     && miss.reason() == Miss.Reason.BUILD_ID_DIFFERS
                     && frame.answer().address() == null) {
                 refusals.put(frame.module(), miss);

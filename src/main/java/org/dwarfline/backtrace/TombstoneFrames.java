@@ -48,6 +48,7 @@ final class TombstoneFrames implements FrameReader {
         NativeModule.Locator locator = buildId == null && symbol.find()
                 ? binary -> SymbolChecks.confirmed(binary, address, symbol.group(1), Long.parseLong(symbol.group(2)))
                 : binary -> address;
-        ModuleAddress located = new ModuleAddress(module, locator, AddressKind.EXACT); frames.add(new PendingFrame(BacktraceFormat.TOMBSTONE, path, details.contains("+"), () -> located));
+        ModuleAddress located = new ModuleAddress(module, locator, AddressKind.EXACT);
+        frames.add(new PendingFrame(BacktraceFormat.TOMBSTONE, path, details.contains("+"), () -> located));
     }
 }

@@ -57,7 +57,9 @@ final class LiveProcess {
         AddressSpace space = AddressSpace.of(entries, this::module);
         for (Mapping function : generatedCode(pid)) {
             // The file may list code that is gone, where a library is now.
-            long start = function.range().start(); if (entries.stream().noneMatch(entry -> hasImage(entry) && entry.range().contains(start))) {
+            long start = function.range().start();
+            if (entries.stream()
+                    .noneMatch(entry -> hasImage(entry) && entry.range().contains(start))) {
                 space.map(AddressSpace.BEGINNING, function);
             }
         }
@@ -98,7 +100,8 @@ final class LiveProcess {
 
     private NativeModule fileModule(MapsEntry entry) throws IOException {
         Path inside = Path.of(root + entry.path());
-        Path mapped = folder.resolve("map_files/%x-%x".formatted(entry.range().start(), entry.range().end()));
+        Path mapped = folder.resolve(
+                "map_files/%x-%x".formatted(entry.range().start(), entry.range().end()));
         Path exe = folder.resolve("exe");
         // Only a privileged process may follow map_files.
         Path file = Files.isReadable(mapped)
@@ -158,7 +161,8 @@ final class LiveProcess {
     }
 
     private Binary vdso(MapsEntry entry) throws IOException {
-        long size = entry.range().end() - entry.range().start(); byte[] image = new byte[(int) Unsigned.min(MAX_VDSO_SIZE, size)];
+        long size = entry.range().end() - entry.range().start();
+        byte[] image = new byte[(int) Unsigned.min(MAX_VDSO_SIZE, size)];
         try (RandomAccessFile memory =
                 new RandomAccessFile(folder.resolve("mem").toFile(), "r")) {
             memory.seek(entry.range().start());

@@ -1,5 +1,4 @@
 package org.dwarfline.process;
-import org.apache.commons.lang3.Strings;
 
 import java.io.IOException;
 import java.math.BigInteger;
@@ -7,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.locate.ModuleLocator;
@@ -37,8 +37,11 @@ public record MapsEntry(
         AddressRange range = new AddressRange(Numbers.hex(fields.group(1)), Numbers.hex(fields.group(2)));
         String name = line.substring(fields.end()).strip().replace("\\012", "\n");
         boolean isDeleted = name.endsWith(ModuleLocator.DELETED);
-        FileOffset offset = new FileOffset(Numbers.hex(fields.group(4))); long inode = new BigInteger(fields.group(5)).longValue(); String path = Strings.CS.removeEnd(name, ModuleLocator.DELETED);
- return Optional.of(new MapsEntry(range, fields.group(3).equals("x"), offset, inode, path, isDeleted)).filter(_ -> Unsigned.less(range.start(), range.end()));
+        FileOffset offset = new FileOffset(Numbers.hex(fields.group(4)));
+        long inode = new BigInteger(fields.group(5)).longValue();
+        String path = Strings.CS.removeEnd(name, ModuleLocator.DELETED);
+        return Optional.of(new MapsEntry(range, fields.group(3).equals("x"), offset, inode, path, isDeleted))
+                .filter(_ -> Unsigned.less(range.start(), range.end()));
     }
 
     /** Other lines, such as the details of smaps, are passed over. */

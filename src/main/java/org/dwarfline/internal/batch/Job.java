@@ -88,7 +88,9 @@ public final class Job {
 
     private void answer() {
         List<ModuleAddress> addresses = new ArrayList<>(requests.length);
-        for (Request request : requests) { addresses.addAll(request == null ? List.of() : request.addresses); }
+        for (Request request : requests) {
+            addresses.addAll(request == null ? List.of() : request.addresses);
+        }
         List<RuntimeResolution> results = ModuleAddress.resolveAll(addresses);
         int next = 0;
         for (Request request : requests) {

@@ -62,7 +62,6 @@ final class RequestParser {
         return request;
     }
 
-
     private void readObject(JsonParser parser, Request request) {
         path = null;
         buildId = null;

@@ -1,15 +1,15 @@
 package org.dwarfline.internal.concurrent;
-import java.util.concurrent.ExecutionException;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.concurrent.Future;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import java.io.InterruptedIOException;
 
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.function.FailableIntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +77,7 @@ public final class Parallel {
             helpers.forEach(helper -> join(helper, Long.MAX_VALUE));
         }
         if (failure.get() instanceof Throwable thrown) { // A task throws nothing checked but E.
- throw ExceptionUtils.asRuntimeException(thrown);
+            throw ExceptionUtils.asRuntimeException(thrown);
         }
     }
 
@@ -104,7 +104,6 @@ public final class Parallel {
         }
         return !thread.isAlive();
     }
-
 
     /** Waits for work that throws nothing checked but an {@link IOException}. */
     public static <T> T result(Future<T> work) throws IOException {

@@ -41,7 +41,6 @@ public final class FileIdentity {
         }
     }
 
-
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof FileIdentity that

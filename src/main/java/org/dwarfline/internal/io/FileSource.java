@@ -1,5 +1,4 @@
 package org.dwarfline.internal.io;
-import org.dwarfline.internal.concurrent.Parallel;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -11,12 +10,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.dwarfline.internal.concurrent.Parallel;
 
 /**
  * Reads a file without mapping it, since truncating a mapped file kills the process.
@@ -84,7 +83,6 @@ public final class FileSource implements ByteSource {
             at += count;
         }
     }
-
 
     @Override
     public void requireUnchanged() throws IOException {

@@ -143,5 +143,8 @@ public final class ModuleLocator<T extends ModuleLocator.Candidate> {
     }
 
     private void refuse(Miss miss) {
-        if (refusal == null || (refusal.reason() != miss.reason() && miss.reason() == Miss.Reason.BUILD_ID_DIFFERS)) { refusal = miss; } }
+        if (refusal == null || (refusal.reason() != miss.reason() && miss.reason() == Miss.Reason.BUILD_ID_DIFFERS)) {
+            refusal = miss;
+        }
+    }
 }

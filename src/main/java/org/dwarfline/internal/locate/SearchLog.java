@@ -78,7 +78,8 @@ final class SearchLog {
         boolean outranks =
                 cause instanceof Mismatch || notable == null || notable.reason() != Miss.Reason.BUILD_ID_DIFFERS;
         if (outranks && !(cause instanceof NoSuchFileException)) {
-            Miss.Reason kind = cause instanceof Mismatch ? Miss.Reason.BUILD_ID_DIFFERS : Miss.Reason.NO_DEBUG_FILE; notable = new Miss(kind, place + ": " + reason);
+            Miss.Reason kind = cause instanceof Mismatch ? Miss.Reason.BUILD_ID_DIFFERS : Miss.Reason.NO_DEBUG_FILE;
+            notable = new Miss(kind, place + ": " + reason);
         }
     }
 

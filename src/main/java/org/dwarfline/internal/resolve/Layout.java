@@ -101,7 +101,8 @@ public final class Layout {
         for (Frame frame : answer.frames()) {
             long start = frame.startAddress() - section.address();
 
-            long known = section.holds(start) ? start : Frame.NO_ADDRESS; frames.add(new Frame(frame.subprogram(), frame.location(), frame.inlined(), known));
+            long known = section.holds(start) ? start : Frame.NO_ADDRESS;
+            frames.add(new Frame(frame.subprogram(), frame.location(), frame.inlined(), known));
         }
         return new Resolution(List.copyOf(frames), answer.miss());
     }
