@@ -50,7 +50,7 @@ public final class Symbolizer implements AutoCloseable {
         private @Nullable Path dwp;
         private @Nullable List<String> servers;
         private @Nullable DownloadListener listener;
-        private @Nullable Consumer<String> warnings;
+        private Consumer<String> warnings = Symbolizer::log;
         private boolean pureJava;
         private long memoryBudget = MemoryBudget.DEFAULT;
 
@@ -140,8 +140,7 @@ public final class Symbolizer implements AutoCloseable {
 
     private Symbolizer(Builder builder) {
         budget = new MemoryBudget(builder.memoryBudget);
-        Consumer<String> warnings = builder.warnings;
-        opener = new Opener(builder.places(), builder.pureJava, warnings != null ? warnings : Symbolizer::log);
+        opener = new Opener(builder.places(), builder.pureJava, builder.warnings);
     }
 
     private static void log(String warning) {

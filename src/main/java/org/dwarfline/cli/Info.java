@@ -58,7 +58,7 @@ final class Info extends Command {
                 "refused",
                 account.attempts().stream()
                         .filter(attempt -> attempt.refusal() != null)
-                        .map(Info::refusal)
+                        .map(attempt -> attempt.place() + ": " + attempt.refusal())
                         .toList());
         field(
                 text,
@@ -67,10 +67,6 @@ final class Info extends Command {
                         .map(advice -> advice.replace("a debug directory", "a --debug-dir"))
                         .toList());
         return text.toString();
-    }
-
-    private static String refusal(Attempt attempt) {
-        return attempt.place() + ": " + attempt.refusal();
     }
 
     private static String label(Part part) {
