@@ -310,10 +310,9 @@
         <version>3.12.0</version>
         <configuration>
           <doclint>all,-missing</doclint>
-          <!-- On the class path, where Spark is. -->
-          <legacyMode>true</legacyMode>
+          <bottom>Licensed under the Apache License, Version 2.0.</bottom>
+          <additionalOptions>--add-reads org.dwarfline=ALL-UNNAMED</additionalOptions>
           <detectOfflineLinks>false</detectOfflineLinks>
-          <excludePackageNames>*.internal,*.internal.*,*.cli,*.cli.*</excludePackageNames>
         </configuration>
         <executions>
           <execution>
