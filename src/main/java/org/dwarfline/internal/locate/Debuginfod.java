@@ -7,11 +7,16 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.dwarfline.internal.object.DebugSection;
+import org.dwarfline.internal.object.ObjectFile;
 import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.DownloadListener;
+import org.dwarfline.model.Miss;
+import org.dwarfline.model.MissException;
 import org.jspecify.annotations.Nullable;
 
 /** Gets debug files from debuginfod servers, through the cache that elfutils' own client uses. */
@@ -19,25 +24,67 @@ public final class Debuginfod {
     private static final long DEFAULT_MISS_SECONDS = 600;
     private static final long DEFAULT_RETRIES = 2;
 
-    private final List<String> servers;
+    /** What a server has of a build. */
+    private enum Artifact {
+        DEBUGINFO,
+        EXECUTABLE;
+
+        /** In a URL, and in the cache. */
+        String fileName() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Each server's URL, and whether its files need a signature. */
+    private final Map<String, Boolean> servers = new LinkedHashMap<>();
+
     private final Map<String, String> environment;
     private final DownloadListener listener;
 
-    public Debuginfod(List<String> servers, Map<String, String> environment, DownloadListener listener) {
-        this.servers = servers;
+    /** A word such as {@code ima:enforcing} sets the policy for the servers after it. An unknown policy is skipped. */
+    public Debuginfod(List<String> words, Map<String, String> environment, DownloadListener listener) {
+        boolean isEnforcing = false;
+        for (String word : words) {
+            if (word.startsWith("ima:")) {
+                isEnforcing = word.equals("ima:enforcing") || (isEnforcing && !word.equals("ima:ignore"));
+            } else {
+                String url = (word.contains("://") ? "" : "http://") + word + (word.endsWith("/") ? "" : "/");
+                servers.putIfAbsent(url, isEnforcing);
+            }
+        }
         this.environment = environment;
         this.listener = listener;
     }
 
-    /** The servers of {@code DEBUGINFOD_URLS}. */
+    /** The words of {@code DEBUGINFOD_URLS}. */
     public static List<String> serversIn(Map<String, String> environment) {
         String urls = environment.getOrDefault("DEBUGINFOD_URLS", "").strip();
         return urls.isEmpty() ? List.of() : List.of(urls.split("\\s+"));
     }
 
-    /** {@code id} is hexadecimal, so it cannot lead outside the cache. */
+    /** The cached program or library of a build, with the code and call-frame tables that its debug file lacks. */
+    public Path executable(String id) throws MissException {
+        SearchLog trail = new SearchLog(null);
+        Path found = fetch(id, Artifact.EXECUTABLE, Part.SYMBOLS, trail, (file, path) -> {
+            Links.requireBuildId(file, id);
+            return path;
+        });
+        if (found == null) {
+            throw new MissException(
+                    Miss.Reason.NO_BINARY,
+                    trail.miss("no server gave the binary").detail());
+        }
+        return found;
+    }
+
+    /** What the debug file of a build gives; null if it cannot be had. */
     <T> @Nullable T fetch(String id, Part part, SearchLog trail, SearchLog.Use<T> use) {
-        Path cached = cache().resolve(id).resolve("debuginfo");
+        return fetch(id, Artifact.DEBUGINFO, part, trail, use);
+    }
+
+    /** {@code id} is hexadecimal, so it cannot lead outside the cache. */
+    private <T> @Nullable T fetch(String id, Artifact artifact, Part part, SearchLog trail, SearchLog.Use<T> use) {
+        Path cached = cache().resolve(id).resolve(artifact.fileName());
         if (isRecentMiss(cached)) {
             trail.refuse(
                     part,
@@ -49,11 +96,16 @@ public final class Debuginfod {
         if (found != null) {
             return found;
         }
-        boolean isUnknownToAll = true;
-        for (String server : servers) {
-            Download download = new Download(server, id, environment, listener);
+        boolean isUnknownToAll = !servers.isEmpty();
+        for (Map.Entry<String, Boolean> server : servers.entrySet()) {
+            Download download =
+                    new Download(server.getKey() + "buildid/" + id + "/" + artifact.fileName(), environment, listener);
             try {
-                store(download, id, cached, trail);
+                if (server.getValue()) {
+                    throw new IOException(
+                            "it was not asked: ima:enforcing wants its files' signatures checked, which dwarfline cannot do");
+                }
+                store(download, id, artifact, cached, trail);
                 trail.accept(part, download.shownUrl());
                 return trail.first(part, () -> List.of(cached), use);
             } catch (IOException e) {
@@ -67,11 +119,12 @@ public final class Debuginfod {
         return null;
     }
 
-    /** Only a whole file with the right build id ever has the cached name. */
-    private void store(Download download, String id, Path cached, SearchLog trail) throws IOException {
+    /** Only a whole file with the right build id ever has the cached name, and a failure leaves not even its folder. */
+    private void store(Download download, String id, Artifact artifact, Path cached, SearchLog trail)
+            throws IOException {
         Path partial;
         try {
-            partial = Files.createTempFile(Files.createDirectories(cached.resolveSibling("")), "debuginfo.", null);
+            partial = Files.createTempFile(Files.createDirectories(cache()), "download.", null);
         } catch (IOException e) {
             throw new IOException("cannot write in the cache " + cache() + "; set DEBUGINFOD_CACHE_PATH", e);
         }
@@ -79,14 +132,26 @@ public final class Debuginfod {
             download.to(partial, Download.setting(environment, "DEBUGINFOD_RETRY_LIMIT", DEFAULT_RETRIES));
             trail.open(partial, (file, path) -> {
                 Links.requireBuildId(file, id);
-                if (!file.has(DebugSection.INFO) && !file.has(DebugSection.LINE) && !file.has(DebugSection.STR)) {
-                    throw new IOException("it has no DWARF");
-                }
+                requireContents(file, artifact);
                 return path;
             });
+            Files.createDirectories(cached.resolveSibling(""));
             Files.move(partial, cached, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(partial);
+        }
+    }
+
+    private static void requireContents(ObjectFile file, Artifact artifact) throws IOException {
+        if (artifact == Artifact.EXECUTABLE) {
+            // A debug file lists the code's sections without their bytes.
+            if (file.sections().stream()
+                    .anyMatch(section ->
+                            section.isCode() && section.size() != 0 && file.section(section.name()) == null)) {
+                throw new IOException("it has no code");
+            }
+        } else if (!file.has(DebugSection.INFO) && !file.has(DebugSection.LINE) && !file.has(DebugSection.STR)) {
+            throw new IOException("it has no DWARF");
         }
     }
 
@@ -127,6 +192,7 @@ public final class Debuginfod {
 
     private static void noteMiss(Path cached) {
         try {
+            Files.createDirectories(cached.resolveSibling(""));
             // Not by writing, which would empty a file that another process has just stored.
             if (!cached.toFile().createNewFile() && Files.size(cached) == 0) {
                 Files.setLastModifiedTime(cached, FileTime.from(Instant.now()));

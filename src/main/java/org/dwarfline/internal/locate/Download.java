@@ -1,26 +1,23 @@
 package org.dwarfline.internal.locate;
 
-import java.io.FileNotFoundException;
+import java.io.EOFException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.URLConnection;
 import java.net.UnknownHostException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Base64;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.zip.GZIPInputStream;
 import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.model.DownloadListener;
+import org.jspecify.annotations.Nullable;
 
 /** One file from one debuginfod server, under the limits that the client's usual variables set. */
 final class Download {
@@ -41,6 +38,7 @@ final class Download {
         }
     }
 
+    private static final int BUFFER_SIZE = 1 << 16;
     private static final long DEFAULT_TIMEOUT_SECONDS = 90;
     /** A server must send this much in every timeout. */
     private static final long MIN_PROGRESS = 100 << 10;
@@ -53,9 +51,8 @@ final class Download {
     private final long largestSize;
     private final long start = System.nanoTime();
 
-    Download(String server, String id, Map<String, String> environment, DownloadListener listener) {
-        url = (server.contains("://") ? "" : "http://") + server + (server.endsWith("/") ? "" : "/") + "buildid/" + id
-                + "/debuginfo";
+    Download(String url, Map<String, String> environment, DownloadListener listener) {
+        this.url = url;
         this.environment = environment;
         this.listener = listener;
         timeout = limit("DEBUGINFOD_TIMEOUT", DEFAULT_TIMEOUT_SECONDS);
@@ -100,74 +97,33 @@ final class Download {
     }
 
     private void copyTo(Path target) throws IOException {
-        URLConnection connection = prepare();
-        try (InputStream in = replyInTime(connection);
-                FileOutputStream out = new FileOutputStream(target.toFile())) {
-            copy(in, out, connection.getContentLengthLong());
-            out.getFD().sync();
+        int millis = (int) Math.min(Integer.MAX_VALUE, TimeUnit.SECONDS.toMillis(Math.min(timeout, longestTime)));
+        try (HttpGet request = new HttpGet(environment, millis)) {
+            URLConnection reply = replyInTime(request);
+            try (Body body = new Body(reply);
+                    InputStream in = decoded(body, reply.getContentEncoding());
+                    FileOutputStream out = new FileOutputStream(target.toFile())) {
+                copy(in, out);
+                out.getFD().sync();
+            } catch (EOFException e) {
+                throw new IOException("the reply ended before its gzip stream did", e);
+            }
         } finally {
             listener.ended(shownUrl());
-            if (connection instanceof HttpURLConnection http) {
-                http.disconnect();
-            }
         }
     }
 
-    private URLConnection prepare() throws IOException {
-        try {
-            URI uri = new URI(url);
-            if (!String.valueOf(uri.getScheme()).matches("https?|file")) {
-                throw new Final("not an http, https or file URL");
-            }
-            URLConnection connection = uri.toURL().openConnection();
-            int millis = (int) Math.min(Integer.MAX_VALUE, TimeUnit.SECONDS.toMillis(Math.min(timeout, longestTime)));
-            connection.setConnectTimeout(millis);
-            connection.setReadTimeout(millis);
-            connection.setRequestProperty("User-Agent", "dwarfline");
-            if (uri.getUserInfo() != null) {
-                byte[] credentials = uri.getUserInfo().getBytes(StandardCharsets.UTF_8);
-                addSecret(
-                        connection,
-                        "Authorization",
-                        "Basic " + Base64.getEncoder().encodeToString(credentials));
-            }
-            addHeaders(connection);
-            return connection;
-        } catch (URISyntaxException | IllegalArgumentException e) {
-            throw new Final("not a usable URL or header");
-        }
-    }
-
-    private void addHeaders(URLConnection connection) throws IOException {
-        String file = environment.getOrDefault("DEBUGINFOD_HEADERS_FILE", "");
-        if (file.isEmpty()) {
-            return;
-        }
-        if (!Files.isReadable(Path.of(file))) {
-            throw new Final("cannot read DEBUGINFOD_HEADERS_FILE, " + file);
-        }
-        for (String line : Files.readAllLines(Path.of(file))) {
-            int colon = line.indexOf(':');
-            if (colon > 0) {
-                addSecret(
-                        connection,
-                        line.substring(0, colon).replace("\uFEFF", "").strip(),
-                        line.substring(colon + 1).strip());
-            }
-        }
-    }
-
-    /** Java would send the header on to any host that a redirect names. */
-    private static void addSecret(URLConnection connection, String name, String value) {
-        connection.addRequestProperty(name, value);
-        if (connection instanceof HttpURLConnection http) {
-            http.setInstanceFollowRedirects(false);
-        }
+    private static InputStream decoded(InputStream body, @Nullable String encoding) throws IOException {
+        return switch (encoding == null ? "" : encoding.strip().toLowerCase(Locale.ROOT)) {
+            case "", "identity" -> body;
+            case "gzip", "x-gzip" -> new GZIPInputStream(body, BUFFER_SIZE);
+            default -> throw new Final("the reply has an encoding that was not asked for");
+        };
     }
 
     /** A read timeout alone lets a server trickle its headers for ever. */
-    private InputStream replyInTime(URLConnection connection) throws IOException {
-        FutureTask<InputStream> reply = new FutureTask<>(() -> reply(connection));
+    private URLConnection replyInTime(HttpGet request) throws IOException {
+        FutureTask<URLConnection> reply = new FutureTask<>(() -> request.send(url));
         Parallel.start(reply);
         try {
             return reply.get(Math.min(timeout, longestTime), TimeUnit.SECONDS);
@@ -181,41 +137,63 @@ final class Download {
         }
     }
 
-    private static InputStream reply(URLConnection connection) throws IOException {
-        try {
-            int status =
-                    connection instanceof HttpURLConnection http ? http.getResponseCode() : HttpURLConnection.HTTP_OK;
-            if (status != HttpURLConnection.HTTP_OK && status != HttpURLConnection.HTTP_NOT_FOUND) {
-                throw new IOException("the server replied with status " + status);
-            }
-            return connection.getInputStream();
-        } catch (FileNotFoundException e) {
-            throw new NotOnServer();
-        } catch (IllegalArgumentException e) {
-            throw new Final("not a usable URL: " + e.getMessage());
+    private void copy(InputStream in, FileOutputStream out) throws IOException {
+        byte[] buffer = new byte[BUFFER_SIZE];
+        long size = 0;
+        for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+            size += count;
+            requireAllowedSize(size);
+            out.write(buffer, 0, count);
         }
     }
 
-    private void copy(InputStream in, FileOutputStream out, long total) throws IOException {
-        byte[] buffer = new byte[1 << 16];
-        long lastProgress = System.nanoTime();
-        long bytes = 0;
-        for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-            if (Math.max(total, bytes + count) > largestSize) {
-                throw new Final("it is larger than DEBUGINFOD_MAXSIZE");
-            }
-            out.write(buffer, 0, count);
-            long now = System.nanoTime();
-            lastProgress = (bytes + count) / MIN_PROGRESS > bytes / MIN_PROGRESS ? now : lastProgress;
-            bytes += count;
-            if (TimeUnit.NANOSECONDS.toSeconds(now - lastProgress) >= timeout
-                    || TimeUnit.NANOSECONDS.toSeconds(now - start) >= longestTime) {
-                throw tooSlow();
-            }
-            listener.progress(shownUrl(), bytes, total);
+    private void requireAllowedSize(long size) throws Final {
+        if (size > largestSize) {
+            throw new Final("it is larger than DEBUGINFOD_MAXSIZE");
         }
-        if (bytes < total) {
-            throw new IOException("the reply ended after " + bytes + " of " + total + " bytes");
+    }
+
+    /** A reply's bytes as they arrive. It is timed here, since gzip may read for ever and give nothing. */
+    private final class Body extends InputStream {
+        private final InputStream in;
+        private final long total;
+        private long bytes;
+        private long lastProgress = System.nanoTime();
+
+        Body(URLConnection reply) throws IOException {
+            in = reply.getInputStream();
+            total = reply.getContentLengthLong();
+        }
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+            requireAllowedSize(total);
+            int count = in.read(buffer, offset, length);
+            if (count < 0 && bytes < total) {
+                throw new IOException("the reply ended after " + bytes + " of " + total + " bytes");
+            }
+            if (count > 0) {
+                long now = System.nanoTime();
+                lastProgress = (bytes + count) / MIN_PROGRESS > bytes / MIN_PROGRESS ? now : lastProgress;
+                bytes += count;
+                if (TimeUnit.NANOSECONDS.toSeconds(now - lastProgress) >= timeout
+                        || TimeUnit.NANOSECONDS.toSeconds(now - start) >= longestTime) {
+                    throw tooSlow();
+                }
+                listener.progress(shownUrl(), bytes, total);
+            }
+            return count;
+        }
+
+        @Override
+        public void close() throws IOException {
+            in.close();
         }
     }
 
