@@ -29,6 +29,11 @@ done
 linked separate g++ -g
 objcopy --only-keep-debug binary binary.debug
 objcopy --strip-all --add-gnu-debuglink=binary.debug binary
+for packer in xz zstd gzip; do
+    linked "packed-$packer" g++ -g
+    $packer <binary >binary.debug
+    objcopy --strip-all --add-gnu-debuglink=binary.debug binary
+done
 linked mini g++ -g0
 xz <binary >symbols.o
 objcopy --strip-all --add-section .gnu_debugdata=symbols.o binary
@@ -41,7 +46,11 @@ llvm-dwp ./*.dwo -o binary.dwp
 rm ./*.dwo
 objects big-endian clang++ --target=powerpc-linux-gnu -g
 ld.lld --unresolved-symbols=ignore-all -e main shapes.o other.o -o binary
-for target in x86_64 riscv64 aarch64; do
+for version in 4 5; do
+    objects "avr$version" clang++ --target=avr -mmcu=atmega328p -w -gdwarf-$version -ffunction-sections
+    ld.lld --unresolved-symbols=ignore-all -e main -Ttext=0x100 shapes.o other.o -o binary
+done
+for target in x86_64 riscv64 aarch64 mips64el; do
     objects "object-$target" clang++ --target=$target-linux-gnu -g -ffunction-sections
     mv shapes.o binary
 done

@@ -71,16 +71,18 @@ public final class Binary implements AutoCloseable {
     /** Every frame at an address, innermost first. An unknown address gives no frames and a {@code Miss}. */
     public Resolution resolve(long address) {
         if (layout.isLinked()) {
-            return resolvePlaced(address);
+            return layout.shown(resolvePlaced(layout.inTables(address)));
         }
-        Section section = layout.mainSection();
-        return section == null ? unlessClosed(SECTION_NEEDED) : resolve(section, address);
+        Section section = layout.sectionAt(address);
+        return section == null
+                ? unlessClosed(SECTION_NEEDED)
+                : resolve(section, address, layout.outline().statedAddress(section));
     }
 
     /** The same for an offset in a section, which is how code is addressed in an object, kernel module or GPU kernel. */
     public Resolution resolve(String section, long offset) {
         Section found = layout.section(section);
-        return found == null ? unlessClosed(DwarfResolver.OUTSIDE_CODE) : resolve(found, offset);
+        return found == null ? unlessClosed(DwarfResolver.OUTSIDE_CODE) : resolve(found, offset, 0);
     }
 
     /** The same for an address that this binary gave. */
@@ -88,12 +90,12 @@ public final class Binary implements AutoCloseable {
         return address.section() == null ? resolve(address.value()) : resolve(address.section(), address.value());
     }
 
-    private Resolution resolve(Section section, long offset) {
-        if (!section.holdsCode(offset)) {
+    /** {@code base} is what the caller takes for the start of the section. */
+    private Resolution resolve(Section section, long address, long base) {
+        if (!section.holdsCode(address - base)) {
             return unlessClosed(DwarfResolver.OUTSIDE_CODE);
         }
-        Resolution answer = resolvePlaced(section.address() + offset);
-        return layout.isLinked() ? answer : Layout.relativeTo(section, answer);
+        return layout.shown(resolvePlaced(section.address() + address - base), section, base);
     }
 
     private Resolution resolvePlaced(long address) {
@@ -126,7 +128,11 @@ public final class Binary implements AutoCloseable {
 
     /** The file, line and column of an address, from the line table alone. */
     public Optional<SourceLocation> locate(long address) {
-        return layout.isLinked() ? locatePlaced(address) : locate(layout.mainSection(), address);
+        if (layout.isLinked()) {
+            return locatePlaced(layout.inTables(address));
+        }
+        Section section = layout.sectionAt(address);
+        return locate(section, section == null ? address : layout.offsetIn(section, address));
     }
 
     /** The same for an offset in a section. */
@@ -150,7 +156,8 @@ public final class Binary implements AutoCloseable {
 
     /** The global or static variable that holds an address. The first call reads all units. */
     public Optional<Variable> variableAt(long address) {
-        return ask(open -> Optional.ofNullable(layout.isLinked() ? open.variableAt(address) : null));
+        return ask(open -> Optional.ofNullable(layout.isLinked() ? open.variableAt(layout.inTables(address)) : null))
+                .map(layout::shown);
     }
 
     /** The same for an offset in a section. In a file that is not linked, the variable's start is an offset too. */
@@ -159,8 +166,7 @@ public final class Binary implements AutoCloseable {
 
         return ask(open -> Optional.ofNullable(
                         found != null && found.holds(offset) ? open.variableAt(found.address() + offset) : null))
-                .map(held -> new Variable(
-                        held.linkageName(), layout.shown(held.start()).value(), held.size(), held.declaration()));
+                .map(layout::shown);
     }
 
     /** The same for an address that this binary gave. */

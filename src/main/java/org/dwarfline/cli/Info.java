@@ -6,7 +6,6 @@ import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.dwarfline.Binary;
 import org.dwarfline.model.Account;
-import org.dwarfline.model.Account.Attempt;
 import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.Text;
 

@@ -13,6 +13,7 @@ import org.apache.commons.lang3.function.FailableBiFunction;
 import org.dwarfline.internal.concurrent.Cleanup;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.io.FormatException;
+import org.dwarfline.internal.line.ShortAddresses;
 import org.dwarfline.internal.locate.DebugFiles;
 import org.dwarfline.internal.locate.SearchPaths;
 import org.dwarfline.internal.object.DebugSection;
@@ -74,8 +75,10 @@ public final class Dwarf implements AutoCloseable {
             }
 
             DebugSections sections = new DebugFiles(places, file, path.toString(), path, List.of())
-                    .load((found, isSupplement) ->
-                            SectionLoader.load(found, EnumSet.allOf(DebugSection.class), "", Shim.memory()));
+                    .load((found, isSupplement) -> ShortAddresses.widen(
+                            found,
+                            SectionLoader.load(found, EnumSet.allOf(DebugSection.class), "", Shim.memory()),
+                            Shim.memory()));
             if (sections == null) {
                 throw new FormatException("the file has no DWARF, and no debug file was found");
             }

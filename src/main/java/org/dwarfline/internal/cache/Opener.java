@@ -46,7 +46,7 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
             IndexReader index = storedIndex(file, attempts);
             return index == null
                     ? resolver(file, path.toString(), path, attempts)
-                    : new IndexResolver(index, () -> reopen(path, index.outline()), attempts, warnings);
+                    : new IndexResolver(index, file.outline(), () -> reopen(path, index.outline()), attempts, warnings);
         }
     }
 
@@ -62,7 +62,11 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
         }
         ByteSource copy = copyOf(image);
         return new IndexResolver(
-                index, () -> resolver(Formats.open(copy, null), name, null, List.of()), attempts, warnings);
+                index,
+                file.outline(),
+                () -> resolver(Formats.open(copy, null), name, null, List.of()),
+                attempts,
+                warnings);
     }
 
     /** For what is read later, when the caller may have reused its buffer. */
@@ -92,7 +96,11 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
             return reopen(Builds.debugFileWithId(places, id), index.outline());
         };
         return new IndexResolver(
-                index, debugFile, List.of(new Attempt(Account.Part.INDEX, index.name(), null)), warnings);
+                index,
+                index.outline(),
+                debugFile,
+                List.of(new Attempt(Account.Part.INDEX, index.name(), null)),
+                warnings);
     }
 
     private DwarfResolver reopen(Path path, Outline expected) throws IOException {

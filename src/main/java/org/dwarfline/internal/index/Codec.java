@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Codec {
     private static final int PLACED = 1;
     private static final int POSITION_INDEPENDENT = 2;
+    private static final int STATED_ADDRESSES = 4;
     private static final int CODE = 1;
     private static final int SAME_AS_LINKAGE_NAME = 1;
 
@@ -58,7 +59,9 @@ final class Codec {
         writeString(out, outline.architecture());
         writeString(out, outline.buildId());
         out.u8(outline.addressSize())
-                .u8((outline.isLinked() ? PLACED : 0) | (outline.isPositionIndependent() ? POSITION_INDEPENDENT : 0));
+                .u8((outline.isLinked() ? PLACED : 0)
+                        | (outline.isPositionIndependent() ? POSITION_INDEPENDENT : 0)
+                        | (outline.statedAddresses().isEmpty() ? 0 : STATED_ADDRESSES));
         out.uleb(outline.imageBase()).uleb(outline.sections().size());
         for (Section section : outline.sections()) {
             writeString(out, section.name());
@@ -72,6 +75,7 @@ final class Codec {
                     .uleb(segment.memorySize())
                     .u8(segment.executable() ? CODE : 0);
         }
+        outline.statedAddresses().forEach(out::uleb);
     }
 
     static Outline readOutline(ByteReader in) throws FormatException {
@@ -92,6 +96,10 @@ final class Codec {
         for (int left = count(in); left > 0; left--) {
             segments.add(new Segment(in.uleb(), in.uleb(), in.uleb(), in.uleb(), in.u8() == CODE));
         }
+        List<Long> stated = new ArrayList<>();
+        while ((flags & STATED_ADDRESSES) != 0 && stated.size() < sections.size()) {
+            stated.add(in.uleb());
+        }
         return new Outline(
                 format,
                 architecture,
@@ -101,7 +109,8 @@ final class Codec {
                 (flags & POSITION_INDEPENDENT) != 0,
                 imageBase,
                 sections,
-                segments);
+                segments,
+                stated);
     }
 
     /** {@code paths} gives a path's number in its pool. */

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class IndexResolver implements Resolver {
 
     private final IndexReader index;
+    private final Outline outline;
     /** Finds the DWARF of the same build. */
     private final FailableSupplier<DwarfResolver, IOException> source;
 
@@ -34,13 +35,15 @@ public final class IndexResolver implements Resolver {
     private volatile @Nullable Miss damage;
     private volatile boolean closed;
 
-    /** Takes ownership of the index. {@code attempts} tell how it was found. */
+    /** Takes ownership of the index. {@code attempts} tell how it was found, and {@code binary} is what it answers for. */
     public IndexResolver(
             IndexReader index,
+            Outline binary,
             FailableSupplier<DwarfResolver, IOException> source,
             List<Account.Attempt> attempts,
             Consumer<String> warnings) {
         this.index = index;
+        outline = index.outline().movedTo(binary);
         this.source = source;
         this.attempts = attempts;
         this.warnings = warnings;
@@ -48,7 +51,7 @@ public final class IndexResolver implements Resolver {
 
     @Override
     public Outline outline() {
-        return index.outline();
+        return outline;
     }
 
     @Override

@@ -1,7 +1,11 @@
 package org.dwarfline.internal.line;
 
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.ByteReader;
 import org.dwarfline.internal.io.FormatException;
+import org.dwarfline.internal.object.DebugSection;
+import org.dwarfline.internal.object.DebugSections;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a unit or line program writes its values.
@@ -25,9 +29,33 @@ public record Encoding(int version, int offsetSize, int addressSize) {
         return lengthSize == MAX_LENGTH ? 8 : 4;
     }
 
+    /** Names the version of the record at an offset, if its length is sound and its version is not known; else null. */
+    public static @Nullable String unknownVersionAt(DebugSections sections, DebugSection section, long offset) {
+        try {
+            ByteReader reader = sections.windowUpTo(section, offset, MAX_LENGTH + 2);
+            long length = readLength(reader);
+            boolean fits = length >= 2
+                    && Unsigned.fits(
+                            offset + reader.position(),
+                            length,
+                            sections.get(section).size());
+            int version = reader.u16();
+            return fits && !isKnown(version)
+                    ? "unknown DWARF version " + version + " at offset " + Unsigned.hex(offset) + " of "
+                            + section.elfName()
+                    : null;
+        } catch (FormatException _) {
+            return null;
+        }
+    }
+
+    static boolean isKnown(int version) {
+        return version >= 2 && version <= 5;
+    }
+
     static int readVersion(ByteReader reader) throws FormatException {
         int version = reader.u16();
-        if (version < 2 || version > 5) {
+        if (!isKnown(version)) {
             throw reader.error("unknown DWARF version " + version);
         }
         return version;

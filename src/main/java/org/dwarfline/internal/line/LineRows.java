@@ -1,6 +1,7 @@
 package org.dwarfline.internal.line;
 
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 import org.dwarfline.internal.collect.IntList;
 import org.dwarfline.internal.collect.SortedAddresses;
 import org.dwarfline.internal.collect.Unsigned;
@@ -20,10 +21,16 @@ public final class LineRows {
     private boolean ascending = true;
 
     private final boolean statementsOnly;
+    private final LongUnaryOperator functionEnd;
 
-    /** Keeps either the rows that describe instructions, or every row that a debugger may stop at. */
-    public LineRows(boolean statementsOnly) {
+    /**
+     * Keeps either the rows that describe instructions, or every row that a debugger may stop at.
+     *
+     * @param functionEnd gives the end of the function at an address, or 0, for a row whose own end is not stated
+     */
+    public LineRows(boolean statementsOnly, LongUnaryOperator functionEnd) {
         this.statementsOnly = statementsOnly;
+        this.functionEnd = functionEnd;
     }
 
     public void clear() {
@@ -57,15 +64,19 @@ public final class LineRows {
         size = row + 1;
     }
 
-    /** Drops a sequence that is empty, or that goes backwards, as one does when a linker's -1 wraps around. */
+    /** Drops a sequence that is empty, and puts in order one that goes backwards. */
     void endSequence(long address) {
         add(address, 0, 0, 0, 0, true);
+        UnorderedRows unordered = ascending ? null : new UnorderedRows(this, sequenceStart, size - 1);
         if (ascending && size - sequenceStart > 1) {
             sequenceEnds.add(size - 1);
             sequenceStart = size;
         }
         size = sequenceStart;
         ascending = true;
+        if (unordered != null) {
+            unordered.addTo(this, functionEnd);
+        }
     }
 
     public int sequenceCount() {

@@ -16,8 +16,12 @@ import org.jspecify.annotations.Nullable;
  * libdw too. Reading the chain therefore searches past damage, and mends the private copy of the section.
  *
  * @param damage describes the first damage; null if there is none
+ * @param unknownVersion names the first version that is not known; null if all are
  */
-public record UnitChain(List<UnitHeader> units, @Nullable String damage) {
+public record UnitChain(
+        List<UnitHeader> units,
+        @Nullable String damage,
+        @Nullable String unknownVersion) {
     private static final long MAX_FILLER_LENGTH = 0xffffffe0L;
 
     /** The units up to the first damage. It changes nothing, so threads may share the sections. */
@@ -29,6 +33,12 @@ public record UnitChain(List<UnitHeader> units, @Nullable String damage) {
         return units;
     }
 
+    /** Why the first unit cannot be read: its version, or else what is given. */
+    public static String firstProblem(DebugSections sections, String otherwise) {
+        String version = Encoding.unknownVersionAt(sections, DebugSection.INFO, 0);
+        return version == null ? otherwise : "it has an " + version;
+    }
+
     public static boolean hasSoundUnit(DebugSections sections) {
         return UnitHeader.at(sections, 0) != null
                 || search(sections, 0) < sections.get(DebugSection.INFO).size();
@@ -38,6 +48,7 @@ public record UnitChain(List<UnitHeader> units, @Nullable String damage) {
         long size = sections.get(DebugSection.INFO).size();
         List<UnitHeader> units = new ArrayList<>();
         String damage = null;
+        String unknownVersion = null;
         for (long offset = 0; offset < size; ) {
             UnitHeader header = UnitHeader.at(sections, offset);
             if (header != null) {
@@ -45,8 +56,13 @@ public record UnitChain(List<UnitHeader> units, @Nullable String damage) {
                 offset = header.end();
                 continue;
             }
+            if (unknownVersion == null) {
+                unknownVersion = Encoding.unknownVersionAt(sections, DebugSection.INFO, offset);
+            }
             if (damage == null) {
-                damage = "a unit header is damaged at or before offset " + Unsigned.hex(offset) + " of .debug_info";
+                damage = unknownVersion != null
+                        ? unknownVersion
+                        : "a unit header is damaged at or before offset " + Unsigned.hex(offset) + " of .debug_info";
             }
             // The fault may be the last unit's length, so the search starts inside that unit.
             UnitHeader last = units.isEmpty() ? null : units.get(units.size() - 1);
@@ -58,7 +74,7 @@ public record UnitChain(List<UnitHeader> units, @Nullable String damage) {
             }
             offset = next;
         }
-        return new UnitChain(List.copyOf(units), damage);
+        return new UnitChain(List.copyOf(units), damage, unknownVersion);
     }
 
     /** The next offset with a sound header that leads to another, or to the end; else the end. */

@@ -12,6 +12,7 @@ import org.dwarfline.internal.object.DebugSection;
 import org.dwarfline.internal.object.DebugSections;
 import org.dwarfline.internal.object.MiniDebugInfo;
 import org.dwarfline.internal.object.ObjectFile;
+import org.dwarfline.internal.object.Outline;
 import org.dwarfline.internal.object.Section;
 import org.dwarfline.internal.object.SymbolSource;
 import org.dwarfline.model.Account;
@@ -130,19 +131,22 @@ public final class DebugFiles {
             throw new Mismatch("architecture", file.architecture(), binary.architecture());
         }
         List<SymbolSource> tables = file.readSymbols();
+        // Addresses that were made up for one file's sections, or moved by prelink, mean nothing to the other's
+        // symbols.
+        boolean sharesAddresses = binary.isLinked() && file.outline().distanceTo(binary.outline()) == 0;
         if (!file.has(DebugSection.INFO) && !file.has(DebugSection.LINE)) {
-            addSymbols(binary.isLinked() ? tables : List.of(), path.toString());
+            addSymbols(sharesAddresses ? tables : List.of(), path.toString());
             throw new FormatException("it has no DWARF");
         }
         DebugSections sections = loadWithSupplement(file, path, loader);
         if (sections.has(DebugSection.INFO) && !UnitChain.hasSoundUnit(sections)) {
+            String problem = UnitChain.firstProblem(sections, "its DWARF has no readable unit");
             sections.close();
-            throw new FormatException("its DWARF has no readable unit");
+            throw new FormatException(problem);
         }
         addSymbols(tables, path.toString());
         paths.add(path);
-        // Addresses that were made up for one file's sections mean nothing to the other's symbols.
-        layout = binary.isLinked() ? binary : file;
+        layout = sharesAddresses ? binary : file;
         return sections;
     }
 
@@ -193,6 +197,10 @@ public final class DebugFiles {
     /** The file whose sections the addresses refer to. */
     public ObjectFile layout() {
         return layout;
+    }
+
+    public Outline outline() {
+        return layout.outline().movedTo(binary.outline());
     }
 
     /** The least trusted first. */

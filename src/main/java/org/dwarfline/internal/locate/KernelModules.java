@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class KernelModules {
     public static final String KERNEL = "vmlinux";
 
-    private static final Pattern MODULE_FILE = Pattern.compile("(.+)\\.ko(\\.debug|\\.dwarfline)?");
+    private static final Pattern MODULE_FILE =
+            Pattern.compile("(.+)\\.ko(\\.debug|\\.dwarfline)?(\\.xz|\\.zst|\\.gz)?");
     private static final int MAX_FOLDER_DEPTH = 12;
 
     private KernelModules() {}

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.dwarfline.internal.io.RawPaths;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +103,7 @@ public record SearchPaths(
     }
 
     private static Path under(Path directory, Path path) {
-        return Path.of(directory.toString(), path.toString());
+        return RawPaths.under(directory, path);
     }
 
     Set<Path> forBuildId(@Nullable String id) {

@@ -9,6 +9,7 @@ import java.util.Set;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.FormatException;
 import org.dwarfline.internal.io.Memory;
+import org.dwarfline.internal.io.RawPaths;
 import org.dwarfline.internal.line.RootEntry;
 import org.dwarfline.internal.line.UnitChain;
 import org.dwarfline.internal.line.UnitHeader;
@@ -20,6 +21,7 @@ import org.dwarfline.model.Account;
 import org.dwarfline.model.Account.Attempt;
 import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.Miss;
+import org.dwarfline.model.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +38,29 @@ public final class SplitFiles implements AutoCloseable {
             DebugSection.CU_INDEX);
 
     /** What the binary says of a split unit: its dwo id, and the file that the compiler wrote it to. */
-    public record Link(long id, String directory, String name) {}
+    public static final class Link {
+        private final long id;
+        private final byte[] directory;
+        private final byte[] name;
+
+        public Link(long id, byte[] directory, byte[] name) {
+            this.id = id;
+            this.directory = directory;
+            this.name = name;
+        }
+
+        long id() {
+            return id;
+        }
+
+        Text name() {
+            return Text.of(name);
+        }
+
+        Path path() {
+            return RawPaths.of(directory).resolve(RawPaths.of(name));
+        }
+    }
 
     /** A verified split unit. The caller closes the sections. */
     public record Found(DebugSections sections, UnitHeader header) {}
@@ -109,14 +133,10 @@ public final class SplitFiles implements AutoCloseable {
         }
         SearchLog.Use<Found> use = (file, path) -> unitIn(load(file, memory), link.id());
         // Most builds have not moved, and listing the other places takes longer than reading the file.
-        Found found = trail.first(Part.SPLIT_DWARF, () -> List.of(recordedPath(link)), use);
+        Found found = trail.first(Part.SPLIT_DWARF, () -> List.of(link.path()), use);
         return found != null
                 ? found
-                : trail.first(Part.SPLIT_DWARF, () -> places.forMovedSplitUnit(files, recordedPath(link)), use);
-    }
-
-    private static Path recordedPath(Link link) {
-        return Path.of(link.directory()).resolve(link.name());
+                : trail.first(Part.SPLIT_DWARF, () -> places.forMovedSplitUnit(files, link.path()), use);
     }
 
     /** Closes the sections unless they hold the unit. */
@@ -133,7 +153,7 @@ public final class SplitFiles implements AutoCloseable {
                 other = id == 0 ? other : id;
             }
             throw other == 0
-                    ? new FormatException("it has no split unit")
+                    ? new FormatException(UnitChain.firstProblem(sections, "it has no split unit"))
                     : new Mismatch("dwo id", Unsigned.hex(other), Unsigned.hex(wanted));
         } catch (IOException e) {
             sections.close();

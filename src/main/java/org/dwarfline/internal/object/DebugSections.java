@@ -76,6 +76,12 @@ public final class DebugSections implements AutoCloseable {
         sections.put(section, storage.slice(0, storage.size()));
     }
 
+    /** Takes ownership of a section's new bytes, and frees the old. */
+    public void replace(DebugSection section, Storage storage) {
+        drop(section);
+        sections.put(section, storage);
+    }
+
     public void drop(DebugSection section) {
         get(section).close();
         sections.remove(section);
@@ -104,12 +110,16 @@ public final class DebugSections implements AutoCloseable {
 
     /** A reader over exactly these bytes. */
     public ByteReader window(DebugSection section, long offset, long length) throws FormatException {
+        return new ByteReader(copy(section, offset, length), order, section.elfName(), offset);
+    }
+
+    public byte[] copy(DebugSection section, long offset, long length) throws FormatException {
         Storage storage = get(section);
         if (!Unsigned.fits(offset, length, storage.size()) || length > MAX_WINDOW_SIZE) {
             throw new FormatException(section.elfName() + " has no record of " + Long.toUnsignedString(length)
                     + " bytes at offset " + Unsigned.hex(offset));
         }
-        return new ByteReader(storage.copy(offset, (int) length), order, section.elfName(), offset);
+        return storage.copy(offset, (int) length);
     }
 
     /** A reader over as many of these bytes as the section has. */

@@ -27,6 +27,8 @@ final class ElfFile extends ObjectFile {
     /** Not 0, where a relocation against an undefined symbol lands. */
     private static final long FIRST_PLACE = 0x10000;
 
+    private static final long FIRST_SHORT_PLACE = 0x10;
+
     private final int machine;
     private final boolean linked;
     private final boolean fixed;
@@ -67,6 +69,9 @@ final class ElfFile extends ObjectFile {
         if (linked) {
             readSegments(segmentTable, segmentSize, segmentCount);
         } else {
+            if (type == ET_REL) {
+                keepStatedAddresses();
+            }
             placeSections();
         }
     }
@@ -148,9 +153,21 @@ final class ElfFile extends ObjectFile {
         }
     }
 
+    /** Some kernels' linker scripts give a module's code an address, which nm then adds to its symbols. */
+    private void keepStatedAddresses() {
+        boolean isAnyStated = false;
+        for (Section section : sections) {
+            statedAddresses.add(section.address());
+            isAnyStated |= section.isCode() && section.address() != 0;
+        }
+        if (!isAnyStated) {
+            statedAddresses.clear();
+        }
+    }
+
     /** Gives each section addresses of its own, with gaps so that the end of one is not the start of the next. */
     private void placeSections() {
-        long next = FIRST_PLACE;
+        long next = hasShortAddresses() ? FIRST_SHORT_PLACE : FIRST_PLACE;
         for (Section section : List.copyOf(sections)) {
             sections.set(section.index(), section.at(section.isLoaded() ? next : 0));
             next += section.isLoaded() ? (section.size() + 31) & ~15 : 0;
@@ -212,6 +229,11 @@ final class ElfFile extends ObjectFile {
             throw new FormatException(section.name() + " links to a section that does not exist");
         }
         return sections.get((int) section.link());
+    }
+
+    /** Whether its DWARF may have only two bytes for an address. */
+    boolean hasShortAddresses() {
+        return machine == ElfMachine.AVR || machine == ElfMachine.MSP430;
     }
 
     int machine() {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Does a linker's work on the DWARF of a file that is not linked, for the addresses that its sections were given. */
 final class ElfRelocator {
+    private static final int STT_TLS = 6;
+    private static final int SHF_TLS = 0x400;
+
     private final ElfFile file;
     private final Map<Integer, Piece> pieces;
     private @Nullable ElfSymbolCursor symbols;
@@ -48,10 +51,14 @@ final class ElfRelocator {
             throws FormatException {
         int word = file.addressSize();
         long offset = list.unsigned(word);
-        long info = list.unsigned(word);
+        long info = readInfo(list);
         long addend = hasAddend ? list.unsigned(word) : 0;
         int type = word == 8 ? (int) info : (int) info & 0xff;
+        long symbol = word == 8 ? info >>> 32 : info >>> 8;
         Patch patch = Patch.of(file.machine(), type);
+        if (patch == null && isThreadLocal(table, symbol)) {
+            return;
+        }
         if (patch == null) {
             throw list.error("relocation type " + type + " of " + file.architecture() + " is not supported,");
         }
@@ -62,12 +69,33 @@ final class ElfRelocator {
         if (!Unsigned.fits(offset, size, target.size())) {
             throw list.error("a relocation outside its section");
         }
-        long operand = symbolValue(table, word == 8 ? info >>> 32 : info >>> 8) + addend;
+        long operand = symbolValue(table, symbol) + addend;
+        if (patch.bits() == 16 && file.hasShortAddresses() && operand > 0xffff) {
+            throw list.error("the sections are too large for their two-byte addresses,");
+        }
         // Without an addend in the relocation, the field holds it.
         Patch.Action action = hasAddend ? patch.action() : Patch.Action.ADD;
         long old = action == Patch.Action.SET && patch.bits() != 6 ? 0 : read(target, offset, size, patch);
         long result = action == Patch.Action.SET ? operand : action == Patch.Action.ADD ? old + operand : old - operand;
         write(target, offset, size, patch, patch.bits() == 6 ? (old & 0xc0) | (result & 0x3f) : result);
+    }
+
+    /** 64-bit MIPS has a symbol and then bytes for three types, of which DWARF uses the last, in either byte order. */
+    private long readInfo(ByteReader list) throws FormatException {
+        if (file.machine() != ElfMachine.MIPS || file.addressSize() != 8) {
+            return list.unsigned(file.addressSize());
+        }
+        long symbol = list.u32();
+        int types = (int) list.u32();
+        return symbol << 32
+                | Integer.toUnsignedLong(file.order() == ByteOrder.BIG_ENDIAN ? types : Integer.reverseBytes(types));
+    }
+
+    /** Each machine has its own types for such a variable's offset, which says nothing of code. */
+    private static boolean isThreadLocal(ElfSymbolCursor symbol, long index) throws FormatException {
+        symbol.read(index);
+        Section section = symbol.section;
+        return symbol.type == STT_TLS || (section != null && (section.flags() & SHF_TLS) != 0);
     }
 
     private long symbolValue(ElfSymbolCursor symbol, long index) throws FormatException {

@@ -24,6 +24,7 @@ public abstract class ObjectFile {
     // Each format's constructor fills these.
     final List<Section> sections = new ArrayList<>();
     final List<Segment> segments = new ArrayList<>();
+    final List<Long> statedAddresses = new ArrayList<>();
 
     private @Nullable String buildId;
     private long buildIdOffset;
@@ -93,7 +94,8 @@ public abstract class ObjectFile {
                 isPositionIndependent(),
                 imageBase(),
                 sections(),
-                segments());
+                segments(),
+                statedAddresses);
     }
 
     /** What a Windows tool adds to a relative address; 0 for other formats. */

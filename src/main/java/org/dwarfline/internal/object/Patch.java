@@ -20,11 +20,14 @@ record Patch(Action action, int bits) {
 
     static final int ULEB = -1;
 
-    /** Also for offsets of thread-local variables, which are in location expressions and say nothing of code. */
+    /** Also for the distances that an assembler has worked out, and marks only in case a linker shortens the code. */
     static final Patch NOTHING = new Patch(SET, 0);
 
+    private static final Patch SET_16 = new Patch(SET, 16);
     private static final Patch SET_32 = new Patch(SET, 32);
     private static final Patch SET_64 = new Patch(SET, 64);
+    /** For the machines that keep an addend in the field even when the relocation has room for one. */
+    private static final Patch ADD_32 = new Patch(ADD, 32);
 
     /** Null if it is not understood. */
     static @Nullable Patch of(int machine, int type) {
@@ -32,25 +35,57 @@ record Patch(Action action, int bits) {
             return NOTHING;
         }
         return switch (machine) {
-            case ElfMachine.X86_64 -> type == 11 ? SET_32 : usual(type, 10, 1, 21, 17);
-            case ElfMachine.I386 -> usual(type, 1, 0, 32, 0);
-            case ElfMachine.AARCH64 -> usual(type, 258, 257, 0, 1029);
-            case ElfMachine.ARM -> usual(type, 2, 0, 106, 0);
-            case ElfMachine.PPC, ElfMachine.PPC64 -> usual(type, 1, 38, 78, 78);
-            case ElfMachine.S390 -> usual(type, 4, 22, 52, 53);
-            case ElfMachine.AMDGPU -> usual(type, 6, 3, 0, 0);
-            case ElfMachine.CUDA -> usual(type, 1, 2, 0, 0);
-            case ElfMachine.INTEL_GT -> usual(type, 2, 1, 0, 0);
+            case ElfMachine.X86_64 -> type == 11 ? SET_32 : absolute(type, 10, 1);
+            case ElfMachine.AARCH64 -> type == 1 ? SET_32 : type == 256 ? NOTHING : absolute(type, 258, 257);
+            case ElfMachine.I386, ElfMachine.IAMCU, ElfMachine.M68K, ElfMachine.OPENRISC, ElfMachine.CSKY ->
+                absolute(type, 1, 0);
+            case ElfMachine.ALPHA, ElfMachine.CUDA, ElfMachine.VE -> absolute(type, 1, 2);
+            case ElfMachine.ARC_COMPACT, ElfMachine.ARC_V2, ElfMachine.LANAI -> absolute(type, 4, 0);
+            case ElfMachine.AMDGPU -> absolute(type, 6, 3);
+            case ElfMachine.ARM -> absolute(type, 2, 0);
+            case ElfMachine.HEXAGON -> absolute(type, 6, 0);
+            case ElfMachine.INTEL_GT -> absolute(type, 2, 1);
+            case ElfMachine.MIPS -> absolute(type, 2, 18);
+            case ElfMachine.NIOS2 -> absolute(type, 12, 0);
+            case ElfMachine.PPC, ElfMachine.PPC64 -> absolute(type, 1, 38);
+            case ElfMachine.S390 -> absolute(type, 4, 22);
+            // LLVM up to 12 used the numbers of instructions' relocations.
+            case ElfMachine.BPF -> type == 10 ? SET_32 : type == 1 ? SET_64 : absolute(type, 3, 2);
+            // These have a second pair, for unaligned fields or for offsets into a section.
+            case ElfMachine.SPARC, ElfMachine.SPARC32PLUS, ElfMachine.SPARCV9 ->
+                type == 23 ? SET_32 : type == 54 ? SET_64 : absolute(type, 3, 32);
+            case ElfMachine.PARISC -> type == 41 ? SET_32 : type == 104 ? SET_64 : absolute(type, 1, 80);
+            case ElfMachine.IA64 -> type == 0x65 ? SET_32 : type == 0x67 ? SET_64 : absolute(type, 0x25, 0x27);
+            case ElfMachine.MICROBLAZE -> type == 9 || type == 33 ? NOTHING : absolute(type, 1, 0);
+            case ElfMachine.MSP430 -> type == 5 ? SET_16 : absolute(type, 1, 0);
+            case ElfMachine.SUPERH -> type == 1 ? ADD_32 : null;
+            case ElfMachine.AVR -> avr(type);
+            case ElfMachine.LOONGARCH -> loongArch(type);
             case ElfMachine.RISCV -> riscv(type);
+            case ElfMachine.XTENSA -> xtensa(type);
             default -> null;
         };
     }
 
     /** A number of 0 means that the machine has no such type. */
-    private static @Nullable Patch usual(int type, int absolute32, int absolute64, int local32, int local64) {
-        return type == absolute32
-                ? SET_32
-                : type == absolute64 ? SET_64 : type == local32 || type == local64 ? NOTHING : null;
+    private static @Nullable Patch absolute(int type, int of32Bits, int of64Bits) {
+        return type == of32Bits ? SET_32 : type == of64Bits ? SET_64 : null;
+    }
+
+    private static @Nullable Patch avr(int type) {
+        return switch (type) {
+            case 4 -> SET_16;
+            case 30, 31, 32 -> NOTHING;
+            default -> absolute(type, 1, 0);
+        };
+    }
+
+    private static @Nullable Patch xtensa(int type) {
+        return switch (type) {
+            case 1 -> ADD_32;
+            case 17, 18, 19, 57, 58, 59, 60, 61, 62 -> NOTHING;
+            default -> null;
+        };
     }
 
     /** RISC-V's linker may shorten code, so every distance is a pair of relocations. */
@@ -63,7 +98,22 @@ record Patch(Action action, int bits) {
             case 54, 55, 56 -> new Patch(SET, 8 << (type - 54));
             case 60 -> new Patch(SET, ULEB);
             case 61 -> new Patch(SUBTRACT, ULEB);
-            default -> usual(type, 1, 2, 8, 9);
+            default -> absolute(type, 1, 2);
+        };
+    }
+
+    /** So may LoongArch's. */
+    private static @Nullable Patch loongArch(int type) {
+        return switch (type) {
+            case 47, 48, 49, 50 -> new Patch(ADD, 8 * (type - 46));
+            case 51 -> new Patch(ADD, 64);
+            case 52, 53, 54, 55 -> new Patch(SUBTRACT, 8 * (type - 51));
+            case 56 -> new Patch(SUBTRACT, 64);
+            case 105 -> new Patch(ADD, 6);
+            case 106 -> new Patch(SUBTRACT, 6);
+            case 107 -> new Patch(ADD, ULEB);
+            case 108 -> new Patch(SUBTRACT, ULEB);
+            default -> absolute(type, 1, 2);
         };
     }
 }

@@ -75,7 +75,7 @@ public final class DwarfResolver implements Resolver {
     public DwarfResolver(DebugFiles files, Supplier<@Nullable String> reasonForPureJava) throws IOException {
         DebugSections sections = files.load(new SectionChoice(() -> reasonForPureJava.get() == null)::load);
         String nativeProblem = reasonForPureJava.get();
-        outline = files.layout().outline();
+        outline = files.outline();
         symbols = new Symbols(files.symbols(), nativeProblem == null ? Demangling.SYMBOL : Demangling.NONE, footprint);
         live = new LiveCode(CodeRanges.of(files.layout()), symbols.code);
         CodeRanges loaded = CodeRanges.withData(files.layout());
@@ -98,7 +98,8 @@ public final class DwarfResolver implements Resolver {
     public Resolution resolve(long address) {
         Unit unit = tables == null ? null : tables.unitAt(address);
         if (tables == null || unit == null) {
-            return live.code().contains(address) ? fromSymbol(live.symbolAt(address), null, withoutUnit) : OUTSIDE_CODE;
+            Miss lack = tables == null ? withoutUnit : tables.missWithoutUnit(withoutUnit);
+            return live.code().contains(address) ? fromSymbol(live.symbolAt(address), null, lack) : OUTSIDE_CODE;
         }
         UnitTable table = tables.table(unit, Detail.USUAL_FUNCTIONS);
         int row = table.rowAt(address);

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.ExpansionLimit;
 import org.dwarfline.internal.io.Storage;
 import org.dwarfline.internal.line.Abbreviations;
@@ -90,6 +91,13 @@ final class DebugImage implements AutoCloseable {
         boolean isStandard = unit.header().encoding().version() >= 5;
         if (!isStandard) {
             unit.sections().borrow(DebugSection.RANGES, paddedRanges());
+        } else if (!unit.sections().has(DebugSection.RNGLISTS)) {
+            // Up to version 10, gcc leaves a split unit's lists among its skeleton's, whose header is before the base.
+            Storage lists = sections.get(DebugSection.RNGLISTS);
+            long header = skeleton.rangesBase() - (unit.header().encoding().offsetSize() == 8 ? 20 : 12);
+            if (Unsigned.less(header, lists.size())) {
+                unit.sections().borrow(DebugSection.RNGLISTS, lists.slice(header, lists.size() - header));
+            }
         }
         Handle handle = new Handle(unit.sections(), records);
         handle.setSkeleton(skeleton.lowPc(), isStandard ? 0 : RANGES_PADDING + skeleton.rangesBase());

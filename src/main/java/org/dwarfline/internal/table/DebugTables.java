@@ -39,6 +39,8 @@ public final class DebugTables implements AutoCloseable {
     private final Lazy<UnitDirectory> byLines;
     /** Needed only to find folded code, since a linker may leave its trace in nothing but the line programs. */
     private final Lazy<UnitDirectory> rangedByLines;
+    /** Needed only for an address that neither ranges nor the other units' lines have. */
+    private final Lazy<StrayRows> strayRows;
 
     /** Takes ownership of the sections. {@code nativeAbsent} is null if libdw is to be used. */
     public DebugTables(
@@ -68,13 +70,22 @@ public final class DebugTables implements AutoCloseable {
             return UnitDirectory.ofLinePrograms(unranged, live, pool);
         });
         rangedByLines = new Lazy<>(() -> UnitDirectory.ofLinePrograms(units.ranged(), live, pool));
+        strayRows = new Lazy<>(() -> new StrayRows(units.ranged(), image, pool));
     }
 
     public @Nullable Unit unitAt(long address) {
         Unit unit = byRange.unitAt(address);
-        return unit != null || !image.live.code().contains(address)
-                ? unit
-                : byLines.get().unitAt(address);
+        if (unit != null || !image.live.code().contains(address)) {
+            return unit;
+        }
+        unit = byLines.get().unitAt(address);
+        return unit != null ? unit : strayRows.get().unitAt(address);
+    }
+
+    /** What an address in no unit lacks, which may be in one of an unknown version. */
+    public Miss missWithoutUnit(Miss usual) {
+        String version = units.unknownVersion();
+        return version == null ? usual : new Miss(Miss.Reason.DAMAGED_UNIT, version);
     }
 
     /** Another unit that claims the address, for when a damaged claim has hidden it. */
@@ -97,9 +108,13 @@ public final class DebugTables implements AutoCloseable {
     /** The next address that another unit may own; 0 if there is none. */
     public long nextOwner(long address) {
         long next = byRange.nextChange(address);
-        return byRange.unitAt(address) != null
-                ? next
-                : Unsigned.sooner(next, byLines.get().nextChange(address));
+        if (byRange.unitAt(address) != null) {
+            return next;
+        }
+        return Unsigned.sooner(
+                next,
+                Unsigned.sooner(
+                        byLines.get().nextChange(address), strayRows.get().nextChange(address)));
     }
 
     /** The next address where the tables that answer may say something else; 0 if there is none. */

@@ -22,6 +22,12 @@ public record LiveCode(CodeRanges code, Lazy<SymbolTable> symbols) {
         return symbols.get().covering(address);
     }
 
+    /** Where the symbol at an address ends; 0 if that is not known. */
+    long functionEnd(long address) {
+        Symbol symbol = symbolAt(address);
+        return symbol == null || symbol.size() == 0 ? 0 : symbol.start() + symbol.size();
+    }
+
     /** Live code at 0 holds the whole of the function there, and ends where some function ends. */
     private boolean mayStartAtZero(long end) {
         if (symbols.get().isEmpty()) {

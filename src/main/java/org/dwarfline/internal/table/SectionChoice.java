@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.dwarfline.internal.io.HeapMemory;
 import org.dwarfline.internal.line.ProgramChain;
+import org.dwarfline.internal.line.ShortAddresses;
 import org.dwarfline.internal.object.DebugSection;
 import org.dwarfline.internal.object.DebugSections;
 import org.dwarfline.internal.object.ObjectFile;
@@ -31,7 +32,8 @@ public final class SectionChoice {
     public DebugSections load(ObjectFile file, boolean isSupplement) throws IOException {
         UnitsOnDisk onDisk = isSupplement ? null : UnitsOnDisk.survey(file);
         if (usesLibdw.getAsBoolean()) {
-            return SectionLoader.loadAround(onDisk, file, FOR_LIBDW, Shim.memory());
+            return ShortAddresses.widen(
+                    file, SectionLoader.loadAround(onDisk, file, FOR_LIBDW, Shim.memory()), Shim.memory());
         }
         DebugSections sections = SectionLoader.loadAround(onDisk, file, FOR_LINES, new HeapMemory());
         try {

@@ -13,6 +13,7 @@ import org.dwarfline.internal.line.LineProgram;
 import org.dwarfline.internal.line.LineRows;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Subprogram;
+import org.dwarfline.model.Text;
 import org.dwarfline.model.Variable;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,9 @@ final class TableBuilder implements AutoCloseable {
     private static final int WORKSPACE_PER_TABLE_BYTE = 8;
 
     private final DebugImage image;
-    private final LineRows lines = new LineRows(false);
-    private final LineRows statements = new LineRows(true);
+    private final LineRows lines;
+    private final LineRows statements;
+    private final CallerFiles callerFiles = new CallerFiles();
     private final RangeOwnership sequences;
     private final Scopes scopes;
     private final SubprogramReader subprograms;
@@ -41,6 +43,8 @@ final class TableBuilder implements AutoCloseable {
 
     TableBuilder(DebugImage image) {
         this.image = image;
+        lines = new LineRows(false, image.live::functionEnd);
+        statements = new LineRows(true, image.live::functionEnd);
         opener = new EntryOpener(image);
         sequences = new RangeOwnership(image.live);
         scopes = new Scopes(image.live);
@@ -118,6 +122,7 @@ final class TableBuilder implements AutoCloseable {
             }
         }
         table.clear();
+        callerFiles.clear();
         new RowJoiner(lines, files, RangeMap.EMPTY, new int[0], table)
                 .join(sequences.settle((start, rivals) -> RangeOwnership.Referee.UNDECIDED));
         return finish(unit, new Subprogram[0], detail);
@@ -133,6 +138,7 @@ final class TableBuilder implements AutoCloseable {
         scopes.clear();
         RangeMap innermost = scopes.walk(entries, detail, unit.mayHaveClasses, discarded.ids());
         table.clear();
+        callerFiles.clear();
         subprograms.clear();
         int[] numbers = addVisibleScopes(innermost);
         Subprogram[] functions = subprograms.read(entries, files);
@@ -153,7 +159,9 @@ final class TableBuilder implements AutoCloseable {
     }
 
     private UnitTable finish(Unit unit, Subprogram[] functions, Detail detail) {
-        UnitTable built = table.build(functions, files.used(), new UnitTable.Notes(detail, sequences.disputed(), miss));
+        @Nullable Text[] paths = callerFiles.withRoom(files);
+        UnitTable built = table.build(functions, paths, new UnitTable.Notes(detail, sequences.disputed(), miss));
+        callerFiles.fill(paths, built);
         long workspace = Math.max(workspaceSize, MIN_WORKSPACE + WORKSPACE_PER_TABLE_BYTE * built.footprint());
         UnitTable replaced = unit.table;
         long growth = built.footprint() - (replaced == null ? 0 : replaced.footprint());
@@ -185,12 +193,15 @@ final class TableBuilder implements AutoCloseable {
     }
 
     private void addScope(int scope, int callerNumber) {
+        int file = scopes.call(scope, Scopes.CALL_FILE);
+        boolean hasOnlyLine =
+                file == UnitTable.NONE && callerNumber != UnitTable.NONE && scopes.call(scope, Scopes.CALL_LINE) != 0;
         table.addScope(
                 subprograms.request(scopes.declaration(scope)),
                 scopes.start(scope),
                 callerNumber,
                 table.place(
-                        files.use(scopes.call(scope, Scopes.CALL_FILE)),
+                        hasOnlyLine ? callerFiles.numberFor(callerNumber, files) : files.use(file),
                         scopes.call(scope, Scopes.CALL_COLUMN),
                         scopes.call(scope, Scopes.CALL_DISCRIMINATOR)),
                 scopes.call(scope, Scopes.CALL_LINE));

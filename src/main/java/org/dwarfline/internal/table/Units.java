@@ -1,7 +1,6 @@
 package org.dwarfline.internal.table;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -34,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The units of a file, from their root entries. Filled once, then only read. */
 final class Units {
+    private static final int AT_RNGLISTS_BASE = 0x74;
     private static final Query ROOT = Query.reading(
                     DwAt.STMT_LIST,
                     DwAt.COMP_DIR,
@@ -44,7 +44,8 @@ final class Units {
                     DwAt.ADDR_BASE,
                     DwAt.GNU_ADDR_BASE,
                     DwAt.GNU_RANGES_BASE,
-                    DwAt.LOW_PC)
+                    DwAt.LOW_PC,
+                    AT_RNGLISTS_BASE)
             .withRanges();
     private static final int STMT_LIST = 0;
     private static final int COMP_DIR = 1;
@@ -56,6 +57,7 @@ final class Units {
     private static final int GNU_ADDR_BASE = 7;
     private static final int GNU_RANGES_BASE = 8;
     private static final int LOW_PC = 9;
+    private static final int RNGLISTS_BASE = 10;
 
     private static final int ROOTS_PER_THREAD = 256;
 
@@ -74,6 +76,7 @@ final class Units {
     private @Nullable Miss orphanMiss;
 
     private boolean metDamage;
+    private volatile @Nullable String unknownVersion;
 
     /** Each unit's addresses, under its index in {@link #ranged}. */
     final RangeOwnership claims;
@@ -105,6 +108,7 @@ final class Units {
 
     private void readRoots(DebugSections sections) throws IOException {
         UnitChain chain = UnitChain.readAndMend(sections);
+        unknownVersion = chain.unknownVersion();
         if (chain.damage() != null) {
             noteDamage(chain.damage());
         }
@@ -137,7 +141,9 @@ final class Units {
     private void add(DebugSections sections, Records root, int number, UnitHeader header) throws FormatException {
         int tag = root.tag();
         boolean holdsCode = tag == DwTag.COMPILE_UNIT || tag == DwTag.SKELETON_UNIT;
-        if (!holdsCode && tag != DwTag.PARTIAL_UNIT && tag != DwTag.TYPE_UNIT) {
+        // libdw would misread a unit whose addresses could not be widened.
+        if ((!holdsCode && tag != DwTag.PARTIAL_UNIT && tag != DwTag.TYPE_UNIT)
+                || header.encoding().addressSize() < 4) {
             noteDamage("the root entry at offset " + Unsigned.hex(root.id()) + " of .debug_info is damaged");
             return;
         }
@@ -184,14 +190,18 @@ final class Units {
         }
         SplitFiles.Link link = new SplitFiles.Link(
                 root.number(GNU_DWO_ID, header.splitId()),
-                new String(sections.stringAt(root.value(COMP_DIR, ValueKind.STRING, 0)), StandardCharsets.UTF_8),
-                new String(kept(sections.stringAt(name)), StandardCharsets.UTF_8));
-        return new Skeleton(link, root.number(GNU_RANGES_BASE, 0), root.value(LOW_PC, ValueKind.ADDRESS, 0));
+                sections.stringAt(root.value(COMP_DIR, ValueKind.STRING, 0)),
+                kept(sections.stringAt(name)));
+        return new Skeleton(
+                link,
+                root.number(GNU_RANGES_BASE, root.number(RNGLISTS_BASE, 0)),
+                root.value(LOW_PC, ValueKind.ADDRESS, 0));
     }
 
     /** Reads, without libdw, just what line programs need from the roots. */
     private void readDirectories(DebugSections sections) {
         UnitChain chain = UnitChain.readAndMend(sections);
+        unknownVersion = chain.unknownVersion();
         metDamage = chain.damage() != null;
         for (UnitHeader header : chain.units()) {
             try {
@@ -219,12 +229,22 @@ final class Units {
     /** A unit for every line program that those do not account for, whose addresses only running it can tell. */
     List<Unit> unranged(DebugSections sections) {
         Map<Long, Unit> units = new LinkedHashMap<>(unrangedByProgram);
-        LongList programs = ProgramChain.read(sections).offsets();
+        ProgramChain chain = ProgramChain.read(sections);
+        if (chain.unknownVersion() != null) {
+            unknownVersion = chain.unknownVersion();
+        }
+        LongList programs = chain.offsets();
         for (int i = 0; i < programs.size(); i++) {
             units.putIfAbsent(programs.get(i), Unit.ofLines(programs.get(i), null, orphanMiss));
         }
         units.keySet().removeAll(rangedPrograms);
         return List.copyOf(units.values());
+    }
+
+    /** Names a version of DWARF that was met and is not known; null if there was none. */
+    @Nullable
+    String unknownVersion() {
+        return unknownVersion;
     }
 
     List<SplitFiles.Link> splitLinks() {

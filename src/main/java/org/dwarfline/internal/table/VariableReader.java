@@ -82,7 +82,8 @@ final class VariableReader {
                     new ByteReader(sections.blockAt(expression + 1, start[0] - 1L), sections.order(), "a location", 0);
             int size = unit.header().encoding().addressSize();
             long address = operation == OP_ADDR
-                    ? reader.unsigned(size)
+                    // Two bytes are too few for any other address, and are left in a unit that was widened.
+                    ? reader.unsigned(reader.remaining() == 2 ? 2 : size)
                     : sections.window(
                                     DebugSection.ADDR,
                                     (entries.isSplit() ? 0 : unit.addressesBase) + reader.uleb() * size,

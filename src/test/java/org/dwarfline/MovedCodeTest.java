@@ -1,0 +1,98 @@
+package org.dwarfline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.dwarfline.model.Address;
+import org.dwarfline.model.LineMatch;
+import org.dwarfline.testing.Chains;
+import org.dwarfline.testing.Fixture;
+import org.dwarfline.testing.Tools;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Files whose addresses are not those of their DWARF. */
+class MovedCodeTest {
+    private static final String FIRST_BYTE = "leaf main.c:4 < work main.c:8";
+
+    @TempDir
+    Path folder;
+
+    private static long addressOf(Fixture fixture, String flags, String symbol) {
+        return Long.parseLong(
+                Tools.run("nm " + flags, fixture.path()).replaceFirst("(?s).*?(\\w+) \\w " + symbol + "\n.*", "$1"),
+                16);
+    }
+
+    @Test
+    void aModulesAddressesAreThoseThatNmShows() throws IOException {
+        Fixture fixture = Fixture.ofCase("module-text-address");
+        long first = addressOf(fixture, "", "first");
+        long second = addressOf(fixture, "", "second");
+        try (Symbolizer symbolizer = Symbolizer.create();
+                Symbolizer pureJava = Symbolizer.builder().pureJava().build()) {
+            Path index = symbolizer
+                    .open(fixture.path())
+                    .saveIndex(folder.resolve("index"))
+                    .path();
+            for (Binary binary :
+                    List.of(symbolizer.open(fixture.path()), pureJava.open(fixture.path()), symbolizer.open(index))) {
+                assertThat(Chains.of(binary.resolve(first))).isEqualTo("first m.c:3");
+                assertThat(binary.resolve(second + 1).frames().getFirst().startAddress())
+                        .isEqualTo(second);
+                assertThat(binary.locate(second).orElseThrow().line()).isEqualTo(4);
+                assertThat(Chains.of(binary.resolve(".text", 0))).isEqualTo("inl m.c:2");
+                assertThat(Chains.of(binary.resolve(
+                                binary.symbolsNamed("third").getFirst().start())))
+                        .isEqualTo("third m.c:9");
+            }
+        }
+    }
+
+    @Test
+    void aPrelinkedLibraryKeepsItsOwnAddresses() throws IOException {
+        Fixture fixture = Fixture.ofCase("prelinked-debug-file");
+        long work = addressOf(fixture, "-D", "work");
+        long sink = addressOf(fixture, "-D", "sink");
+        try (Symbolizer symbolizer = Symbolizer.create()) {
+            Binary library = symbolizer.open(fixture.path());
+            assertThat(library.addressesOf("main.c", 4).copies())
+                    .map(LineMatch.Copy::address)
+                    .contains(Address.of(work));
+            for (Binary binary : List.of(
+                    library,
+                    symbolizer.open(library.saveIndex(folder.resolve("index")).path()))) {
+                assertThat(Chains.of(binary.resolve(work))).isEqualTo(FIRST_BYTE);
+                assertThat(binary.resolve(work).frames().getLast().startAddress())
+                        .isEqualTo(work);
+                assertThat(binary.locate(work).orElseThrow().line()).isEqualTo(4);
+                assertThat(binary.symbolsNamed("work").getFirst().start()).isEqualTo(Address.of(work));
+                assertThat(binary.variableAt(sink + 1).orElseThrow().start()).isEqualTo(sink);
+                assertThat(binary.loadedRange().start()).isEqualTo(0x3000000);
+                assertThat(binary.resolve(work - 0x3000000).frames()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void oneStoredIndexServesABuildAtAnyBase() throws IOException {
+        Fixture moved = Fixture.ofCase("prelinked-debug-file");
+        List<Path> files = List.of(moved.path(), moved.path().resolveSibling("binary.debug"));
+        for (Path indexed : files) {
+            Path store = Files.createTempDirectory(folder, "store");
+            try (Symbolizer writer = Symbolizer.create();
+                    Symbolizer reader =
+                            Symbolizer.builder().debugDirectory(store).build()) {
+                writer.open(indexed).storeIndex(store);
+                long work = addressOf(moved, "-D", "work");
+                assertThat(reader.open(files.get(0)).isIndexed()).isTrue();
+                assertThat(Chains.of(reader.open(files.get(0)).resolve(work))).isEqualTo(FIRST_BYTE);
+                assertThat(Chains.of(reader.open(files.get(1)).resolve(work - 0x3000000)))
+                        .isEqualTo(FIRST_BYTE);
+            }
+        }
+    }
+}
