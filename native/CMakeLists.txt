@@ -12,7 +12,7 @@ find_package(Libdeflate REQUIRED)
 find_package(Libiberty REQUIRED)
 
 add_library(dwarfline SHARED
-    src/attribute.c src/bulk.c src/demangle.c src/entry.c src/error.c src/handle.c src/memory.c src/unit.c)
+    src/attribute.c src/bulk.c src/demangle.c src/entry.c src/error.c src/frame.c src/handle.c src/memory.c src/unit.c)
 target_include_directories(dwarfline PUBLIC include)
 target_link_libraries(dwarfline PRIVATE Libdw::Libdw Libdeflate::Static Libiberty::Static Threads::Threads)
 # The shim shares a process with unknown libraries: it exports only its header, and fails at load time or never.

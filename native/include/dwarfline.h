@@ -23,7 +23,7 @@ extern "C" {
 #define DWARFLINE_API __attribute__((visibility("default")))
 
 /* Changes whenever a declaration in this header does. */
-#define DWARFLINE_ABI_VERSION 1
+#define DWARFLINE_ABI_VERSION 2
 
 enum {
     DWARFLINE_ERROR = -1,
@@ -156,6 +156,19 @@ DWARFLINE_API int dwarfline_flatten(dwarfline_dwarf *dwarf, uint64_t id, const d
 /* Reports each of the given entries, whatever its tag. One that cannot be read is reported with tag 0. */
 DWARFLINE_API int dwarfline_describe(dwarfline_dwarf *dwarf, const uint64_t *ids, uint64_t count,
                                      const dwarfline_query *query, dwarfline_words *records);
+
+/* ---- Call frames ---- */
+
+#define DWARFLINE_SAME_VALUE UINT64_MAX
+
+/*
+ * What .debug_frame says at an address: an expression for the frame's address (CFA), then a location for each of the
+ * first registers. Each is a count of operations, and four words for each: opcode, two operands, offset. A count of 0
+ * means undefined, and DWARFLINE_SAME_VALUE unchanged. `machine` is ELF's e_machine.
+ * libdw allocates by register number and by remembered state with no limit, so the caller checks those first.
+ */
+DWARFLINE_API int dwarfline_frame_rules(dwarfline_dwarf *dwarf, int machine, uint64_t address, int register_count,
+                                        dwarfline_words *rules);
 
 /* ---- Memory for sections ---- */
 

@@ -21,6 +21,7 @@ import org.dwarfline.internal.cache.Opener;
 import org.dwarfline.internal.io.FileIdentity;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.locate.Debuginfod;
+import org.dwarfline.internal.locate.Executables;
 import org.dwarfline.internal.locate.ModuleLocator;
 import org.dwarfline.internal.locate.SearchPaths;
 import org.dwarfline.internal.resolve.Resolver;
@@ -228,6 +229,19 @@ public final class Symbolizer implements AutoCloseable {
     public Dwarf openDwarf(Path path) throws IOException {
         requireOpen();
         return Dwarf.open(path, opener.places(), opener.nativeProblem());
+    }
+
+    /**
+     * The file that holds a module's code, which {@link #find} may pass over for an index or a debug file. It is not
+     * opened as a {@link Binary}.
+     *
+     * @param given files to try first, by build id or else by name
+     * @throws MissException if there is none of that build, with the reason
+     */
+    public Path findExecutable(BinaryId id, List<Path> given) throws MissException {
+        requireOpen();
+        Path root = id.root();
+        return Executables.find(root == null ? opener.places() : opener.places().withSysroot(root), id, given);
     }
 
     /** The same as {@link #open(Path)}, with debug files also searched in the file system mounted at {@code root}. */

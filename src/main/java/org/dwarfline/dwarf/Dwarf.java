@@ -77,7 +77,8 @@ public final class Dwarf implements AutoCloseable {
             DebugSections sections = new DebugFiles(places, file, path.toString(), path, List.of())
                     .load((found, isSupplement) -> ShortAddresses.widen(
                             found,
-                            SectionLoader.load(found, EnumSet.allOf(DebugSection.class), "", Shim.memory()),
+                            SectionLoader.load(
+                                    found, EnumSet.complementOf(EnumSet.of(DebugSection.FRAME)), "", Shim.memory()),
                             Shim.memory()));
             if (sections == null) {
                 throw new FormatException("the file has no DWARF, and no debug file was found");

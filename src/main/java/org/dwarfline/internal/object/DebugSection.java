@@ -2,7 +2,7 @@ package org.dwarfline.internal.object;
 
 import java.util.Locale;
 
-/** The DWARF sections that entries and line programs are made of, or refer to. */
+/** The DWARF sections that entries and line programs are made of or refer to, and that of call frames. */
 public enum DebugSection {
     INFO,
     TYPES,
@@ -18,7 +18,8 @@ public enum DebugSection {
     LOCLISTS,
     MACINFO,
     MACRO,
-    CU_INDEX;
+    CU_INDEX,
+    FRAME;
 
     private final String elfName = ".debug_" + name().toLowerCase(Locale.ROOT);
 

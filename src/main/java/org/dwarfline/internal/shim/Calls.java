@@ -7,7 +7,7 @@ import com.sun.jna.Pointer;
  * arrays of longs, which spares JNA's reflection; so the JVM must be a 64-bit one.
  */
 final class Calls {
-    static final int ABI_VERSION = 1;
+    static final int ABI_VERSION = 2;
     static final int ERROR = -1;
     static final int OK = 1;
 
@@ -42,6 +42,8 @@ final class Calls {
     static native int dwarfline_flatten(long dwarf, long id, long[] query, long[] records);
 
     static native int dwarfline_describe(long dwarf, long[] ids, long count, long[] query, long[] records);
+
+    static native int dwarfline_frame_rules(long dwarf, int machine, long address, int registerCount, long[] rules);
 
     static native int dwarfline_allocate(long size, long[] memory);
 
