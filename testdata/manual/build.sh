@@ -9,3 +9,5 @@ mv binary app
 strip -o stripped-app app
 sh "$here/demo/trace.sh" "$PWD/app" my-session
 sh "$here/crash/build.sh" .
+cc -g -pthread -ffile-prefix-map="$here/core"=/src "$here/core/dies.c" -o dies
+sh "$here/core/dump.sh" core ./dies

@@ -11,6 +11,7 @@ module org.dwarfline {
 
     exports org.dwarfline;
     exports org.dwarfline.backtrace;
+    exports org.dwarfline.coredump;
     exports org.dwarfline.dwarf;
     exports org.dwarfline.model;
     exports org.dwarfline.process;

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.lang3.Validate;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.internal.print.SourceLines;
 import org.dwarfline.model.Shortfall;
 import org.dwarfline.process.AddressKind;
 

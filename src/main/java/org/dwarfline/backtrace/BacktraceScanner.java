@@ -5,13 +5,12 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.dwarfline.internal.concurrent.Parallel;
+import org.dwarfline.internal.print.FrameText;
 import org.dwarfline.internal.text.Line;
 import org.dwarfline.internal.text.LineReader;
-import org.dwarfline.model.Miss;
 import org.dwarfline.model.Shortfall;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * over in order. Only a JVM's crash report is held for longer, until its memory map has come.
  */
 final class BacktraceScanner {
-    private static final Miss NO_LINE = new Miss(Miss.Reason.NO_DEBUG_INFO, "the compiler ties this code to no line");
     private static final int BLOCK = 1 << 18;
 
     /** More would not die young. */
@@ -137,7 +135,7 @@ final class BacktraceScanner {
         frameCount++;
         if (!frame.hasLine()) {
             shortfalls.add(new Shortfall(
-                    frame.module(), 1, Objects.requireNonNullElse(frame.answer().miss(), NO_LINE)));
+                    frame.module(), 1, FrameText.whyNoLine(frame.answer().miss())));
         }
     }
 

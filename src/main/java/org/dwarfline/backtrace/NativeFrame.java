@@ -1,7 +1,6 @@
 package org.dwarfline.backtrace;
 
-import org.dwarfline.model.Frame;
-import org.dwarfline.model.SourceLocation;
+import org.dwarfline.internal.print.FrameText;
 import org.dwarfline.process.RuntimeResolution;
 
 /**
@@ -12,11 +11,6 @@ import org.dwarfline.process.RuntimeResolution;
  */
 public record NativeFrame(BacktraceFormat format, String module, boolean isNamed, RuntimeResolution answer) {
     boolean hasLine() {
-        for (Frame frame : answer.frames()) {
-            if (frame.location() instanceof SourceLocation location && location.line() != 0) {
-                return true;
-            }
-        }
-        return false;
+        return FrameText.hasLine(answer.frames());
     }
 }

@@ -1,10 +1,12 @@
 package org.dwarfline.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.dwarfline.Binary;
+import org.dwarfline.coredump.CoreDump;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.Text;
@@ -21,6 +23,7 @@ final class Info extends Command {
                 """
             [OPTIONS] FILE
             Shows what a file is, where its debug information comes from, and every place that was tried.
+            For a core dump, it lists the modules and what each lacks.
             """,
                 BUILD_ID,
                 Session.ARCH);
@@ -31,6 +34,13 @@ final class Info extends Command {
         String id = arguments.value(BUILD_ID);
         if (arguments.operands().size() != (id == null ? 1 : 0)) {
             throw new UsageException("give one file or one build id");
+        }
+        if (id == null && CoreDump.isCore(Path.of(arguments.operands().getFirst()))) {
+            String file = arguments.operands().getFirst();
+            try (CoreDump core = CoreDump.open(session.symbolizer(), Path.of(file))) {
+                session.console().print(CoreInfo.describe(file, core));
+            }
+            return true;
         }
         Binary binary = id != null
                 ? session.openBuildId(id)
@@ -59,13 +69,13 @@ final class Info extends Command {
                         .filter(attempt -> attempt.refusal() != null)
                         .map(attempt -> attempt.place() + ": " + attempt.refusal())
                         .toList());
-        field(
-                text,
-                "advice",
-                account.advice().stream()
-                        .map(advice -> advice.replace("a debug directory", "a --debug-dir"))
-                        .toList());
+        field(text, "advice", account.advice().stream().map(Info::withFlags).toList());
         return text.toString();
+    }
+
+    /** The library's advice names no flags. */
+    static String withFlags(String advice) {
+        return advice.replace("a debug directory", "a --debug-dir");
     }
 
     private static String label(Part part) {
@@ -79,7 +89,7 @@ final class Info extends Command {
     }
 
     /** Each line repeats the label, so that grep finds it whole. */
-    private static void field(StringBuilder text, String label, List<String> values) {
+    static void field(StringBuilder text, String label, List<String> values) {
         for (String value : values) {
             text.append(StringUtils.rightPad(label + ":", 15) + Text.of(value) + "\n");
         }

@@ -21,6 +21,7 @@ public final class Main {
 
     private static final List<Command> COMMANDS = List.of(
             new Symbolize(),
+            new Core(),
             new Trace(),
             new Batch(),
             new Addr2line(),

@@ -16,11 +16,6 @@ final class Symbolize extends Command {
                     + "Bare addresses are in the first, and kernel frames need vmlinux");
     private static final Flag RETURN_ADDRESSES =
             Flag.of("--return-addresses", "bare addresses are return addresses, so show the call before each");
-    private static final Flag CONTEXT = Flag.of("--context=N", "show each frame's source line, and N lines around it");
-    private static final Flag COLOR =
-            Flag.of("--color=WHEN", "auto (default: on a terminal, unless NO_COLOR is set), always or never");
-    private static final Flag FORMAT =
-            Flag.of("--format=FORMAT", "text (default), or jsonl for one object a frame and no other text");
 
     Symbolize() {
         super(
@@ -33,17 +28,17 @@ final class Symbolize extends Command {
             """,
                 EXE,
                 RETURN_ADDRESSES,
-                CONTEXT,
-                COLOR,
-                FORMAT);
+                FrameFlags.CONTEXT,
+                FrameFlags.COLOR,
+                FrameFlags.FORMAT);
     }
 
     /** A file that cannot be read does not stop the others. */
     @Override
     public boolean run(Arguments arguments, Session session) throws IOException, UsageException {
         Console console = session.console();
-        boolean isJson = arguments.choice(FORMAT, "text", "jsonl").equals("jsonl");
-        Annotator annotator = annotator(arguments, session, console);
+        FrameFlags flags = FrameFlags.of(arguments, console);
+        Annotator annotator = annotator(arguments, session, flags);
         Shortfall.Tally shortfalls = new Shortfall.Tally();
         boolean succeeded = true;
         for (String file : arguments.inputs()) {
@@ -56,7 +51,9 @@ final class Symbolize extends Command {
                 continue;
             }
             try (in) {
-                (isJson ? annotator.scan(in, new FrameRecords(console.out())) : annotator.annotate(in, console.out()))
+                (flags.isJson()
+                                ? annotator.scan(in, new FrameRecords(console.out()))
+                                : annotator.annotate(in, console.out()))
                         .forEach(shortfalls::add);
             }
         }
@@ -71,18 +68,11 @@ final class Symbolize extends Command {
         return succeeded;
     }
 
-    private static Annotator annotator(Arguments arguments, Session session, Console console)
-            throws IOException, UsageException {
-        String colour = arguments.choice(COLOR, "auto", "always", "never");
+    private static Annotator annotator(Arguments arguments, Session session, FrameFlags flags) throws IOException {
         Annotator.Builder builder = Annotator.builder(session.symbolizer())
                 .bareAddresses(arguments.has(RETURN_ADDRESSES) ? AddressKind.RETURN : AddressKind.EXACT)
-                .coloured(colour.equals("auto") ? console.wantsColour() : colour.equals("always"));
-        if (arguments.value(CONTEXT) instanceof String lines) {
-            if (!lines.matches("\\d{1,6}")) {
-                throw new UsageException("--context takes a number of lines, not '" + lines + "'");
-            }
-            builder.context(Integer.parseInt(lines));
-        }
+                .coloured(flags.isColoured());
+        flags.context().ifPresent(builder::context);
         for (String file : arguments.values(EXE)) {
             // A mistyped name is better refused now than reported after the last frame.
             session.open(file, null);

@@ -1,4 +1,4 @@
-package org.dwarfline.backtrace;
+package org.dwarfline.internal.print;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -13,14 +13,14 @@ import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;
 
 /** The lines of source files around a location, from this machine's files. */
-final class SourceLines {
+public final class SourceLines {
     private static final long MAX_FILE_SIZE = 16 << 20;
     private static final int MAX_FILES = 16;
 
     private final int distance;
     private final Map<String, List<String>> files = new HashMap<>();
 
-    SourceLines(int distance) {
+    public SourceLines(int distance) {
         this.distance = distance;
     }
 
@@ -39,7 +39,7 @@ final class SourceLines {
         return shown;
     }
 
-    void forget() {
+    public void forget() {
         files.clear();
     }
 

@@ -1,0 +1,2 @@
+/** The text for frames that the commands share. */
+package org.dwarfline.internal.print;
