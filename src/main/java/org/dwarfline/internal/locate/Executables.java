@@ -59,6 +59,9 @@ public final class Executables {
                 return found;
             }
         }
+        if (paths.debuginfod() instanceof Debuginfod servers) {
+            return servers.executable(id);
+        }
         throw new IOException("no executable with the build id " + id + " was found");
     }
 }
