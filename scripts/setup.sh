@@ -91,10 +91,41 @@ use_jdk() {
     export JAVA_HOME PATH=$JAVA_HOME/bin:$PATH
 }
 
+# need_conda FOLDER PACKAGE: installs a package of conda-forge in target/tools/FOLDER.
+need_conda() {
+    [ -d "target/tools/$1/conda-meta" ] && return
+    command -v micromamba >/dev/null || {
+        say "please install micromamba, which is needed for $2 of conda-forge"
+        exit 1
+    }
+    say "installing $2"
+    quietly micromamba create -y -p "$PWD/target/tools/$1" -c conda-forge "$2"
+}
+
+# LLVM's demangler, of version 19 or later.
+need_libcxxabi() {
+    local folder package=libc++abi-22-dev
+    for folder in /usr/lib/llvm-{19,[2-9][0-9]}/lib target/libc++abi/usr/lib/llvm-*/lib; do
+        [ -e "$folder/libc++abi.a" ] && return
+    done
+    # Elsewhere CMake searches, and names what is missing.
+    command -v apt-get >/dev/null || return 0
+    update_package_lists
+    apt-cache show $package >/dev/null 2>&1 || package=libc++abi-19-dev
+    if apt-get -qq --simulate --no-remove install $package >/dev/null 2>&1; then
+        need "/usr/lib/llvm-${package//[^0-9]/}/lib/libc++abi.a=$package"
+    else
+        say "unpacking $package in target/, since installing it would remove another version"
+        mkdir -p target/libc++abi
+        (cd target/libc++abi && quietly apt-get download $package && dpkg -x ./*.deb .)
+    fi
+}
+
 need_build_tools() {
     use_jdk
     need cc=gcc make=make cmake=cmake objcopy=binutils stdio.h=libc6-dev \
         elfutils/libdw.h=libdw-dev libelf.h=libelf-dev libdeflate.h=libdeflate-dev libiberty/demangle.h=libiberty-dev
+    need_libcxxabi
 }
 
 # quietly COMMAND...: shows the command's output only if it fails.

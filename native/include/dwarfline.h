@@ -185,11 +185,23 @@ DWARFLINE_API int dwarfline_inflate(const void *in, uint64_t in_size, void *out,
 /* ---- Names ---- */
 
 /*
- * Demangles a C++ or Rust name. Returns the length written to `out`, without a terminator; 0 if the name is not
+ * Demangles a C++, Rust or D name. Returns the length written to `out`, without a terminator; 0 if the name is not
  * validly mangled; DWARFLINE_ERROR if it needs more than `capacity`.
  * A long or intricate name gets a thread of its own, and counts as invalid after a quarter of a second there.
  */
 DWARFLINE_API int dwarfline_demangle(const char *name, char *out, int capacity);
+
+enum {
+    DWARFLINE_DEMANGLE_RUST = 1,
+    DWARFLINE_DEMANGLE_GNU_V3 = 2,
+    DWARFLINE_DEMANGLE_LLVM = 4, /* C++ in LLVM's spelling; all the others are libiberty's */
+    DWARFLINE_DEMANGLE_DLANG = 8,
+    DWARFLINE_DEMANGLE_JAVA = 16,
+    DWARFLINE_DEMANGLE_GNAT = 32,
+};
+
+/* The same with a choice of demanglers, which are tried from the lowest bit up until one reads the name. */
+DWARFLINE_API int dwarfline_demangle_with(int demanglers, const char *name, char *out, int capacity);
 
 #ifdef __cplusplus
 }

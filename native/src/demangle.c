@@ -1,9 +1,10 @@
-/* libiberty's C++ and Rust demanglers, with bounded output, stack and time. */
+/* libiberty's and LLVM's demanglers, with bounded output, memory, stack and time. */
 #define _GNU_SOURCE
 #include "internal.h"
 
 #include <libiberty/demangle.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -17,16 +18,27 @@ enum {
     MAX_TABLE_SIZE = 256 << 20,
     /* Each can double the work that a name takes, and some of that work prints nothing. */
     MAX_UNWATCHED_REFERENCES = 20,
+    /* LLVM prints a pack expansion once for each element, and may erase it, so a nested one counts as so many. */
+    REFERENCES_PER_EXPANSION = 8,
+    /* For each letter, and each reference through which a demangler can pass the same letters again. */
+    STACK_PER_REVISIT = 256,
+    MIN_SCRATCH = 16 << 10,
+    SCRATCH_PER_LETTER = 64,
+    SCRATCH_PER_OUTPUT_BYTE = 8,
     POLL_NANOSECONDS = 50000000,
     MAX_NANOSECONDS = 250000000,
 };
 
+/* libc++abi's __cxa_demangle. */
+char *llvm_demangle(const char *name, char *buffer, size_t *length, int *status);
+
 typedef struct {
+    int demangler;
     const char *name;
     bool is_watched;
     char *text;
     size_t length, capacity;
-    jmp_buf full;
+    scratch memory;
     int status;
 } job;
 
@@ -34,7 +46,7 @@ typedef struct {
 static void collect(const char *piece, size_t length, void *argument) {
     job *out = argument;
     if (length > out->capacity - out->length)
-        longjmp(out->full, 1);
+        longjmp(out->memory.full, 1);
     if (length > 0)
         memcpy(out->text + out->length, piece, length);
     out->length += length;
@@ -42,7 +54,7 @@ static void collect(const char *piece, size_t length, void *argument) {
 
 /*
  * Whether a Rust name may declare a vast number of lifetimes: "FG" or "DG", a number in base 62, and "_". The demangler
- * counts through them even where it prints nothing, and then cannot be stopped.
+ * counts through them even where it prints nothing.
  */
 static bool may_have_vast_binder(const char *name) {
     for (const char *mark = strchr(name + 1, 'G'); mark; mark = strchr(mark + 1, 'G')) {
@@ -53,44 +65,88 @@ static bool may_have_vast_binder(const char *name) {
     return false;
 }
 
-/* Upper bounds on what a name can cost the C++ demangler, from its letters alone. */
+/* Upper bounds on what a name can cost a demangler, from its letters alone. */
 typedef struct {
     size_t length;
     /* To earlier parts and template parameters: "S" or "T", a number in base 36, and "_". */
     size_t references;
-    /* The bytes of a table on the stack: 16 for each template and reference type, and it may count each twice. */
+    /* The bytes of stack that it may need beyond its share for each letter. */
     size_t table;
 } cost;
 
-static cost cost_of(const char *name) {
-    size_t length = 0, references = 0, templates = 0, reference_types = 0;
-    for (bool is_in_reference = false; name[length]; length++) {
+static size_t count_of(const char *name, const char *code) {
+    size_t count = 0;
+    for (const char *at = strstr(name, code); at; at = strstr(at + 1, code))
+        count++;
+    return count;
+}
+
+static cost cost_of(int demangler, const char *name) {
+    size_t length = 0, references = 0, parameters = 0, templates = 0, reference_types = 0;
+    for (char reference = 0; name[length]; length++) {
         char letter = name[length];
         bool is_digit = (letter >= '0' && letter <= '9') || (letter >= 'A' && letter <= 'Z');
-        references += is_in_reference && letter == '_';
-        is_in_reference = letter == 'S' || letter == 'T' || (is_in_reference && is_digit);
+        references += reference && letter == '_';
+        parameters += reference == 'T' && letter == '_';
+        reference = letter == 'S' || letter == 'T' ? letter : is_digit ? reference : 0;
         templates += letter == 'I' || letter == 'J';
         reference_types += letter == 'R' || letter == 'O';
     }
+    if (demangler == DWARFLINE_DEMANGLE_LLVM) {
+        size_t expansions = count_of(name, "Dp") + count_of(name, "sp") + count_of(name, "sZ") + count_of(name, "fl") +
+                            count_of(name, "fr") + count_of(name, "fL") + count_of(name, "fR");
+        /* The type of a conversion operator refers forward to template arguments, which may refer back to it. */
+        return (cost){length, references + REFERENCES_PER_EXPANSION * (expansions > 1 ? expansions - 1 : 0),
+                      strstr(name, "cv") ? STACK_PER_REVISIT * length * parameters : 0};
+    }
+    if (demangler == DWARFLINE_DEMANGLE_RUST)
+        return (cost){length, name[1] == 'R' && may_have_vast_binder(name) ? SIZE_MAX : 0, 0};
+    /* D's demangler also backtracks, so it is always watched. */
+    if (demangler == DWARFLINE_DEMANGLE_DLANG)
+        return (cost){length, SIZE_MAX, STACK_PER_REVISIT * length * count_of(name, "Q")};
+    /* libiberty's table has 16 bytes for each template and reference type, and it may count each twice. */
     return (cost){length, references, 64 * templates * reference_types};
+}
+
+static bool collect_string(const char *text, job *out) {
+    if (text)
+        collect(text, strlen(text), out);
+    return text;
+}
+
+static bool demangle(job *out) {
+    int options = DMGL_PARAMS | DMGL_ANSI;
+    switch (out->demangler) {
+    case DWARFLINE_DEMANGLE_RUST:
+        /* It keeps its recursion limit, for names that loop. */
+        return rust_demangle_callback(out->name, options, collect, out);
+    case DWARFLINE_DEMANGLE_GNU_V3:
+        return cplus_demangle_v3_callback(out->name, options | DMGL_NO_RECURSE_LIMIT, collect, out);
+    case DWARFLINE_DEMANGLE_LLVM:
+        return collect_string(llvm_demangle(out->name, NULL, NULL, NULL), out);
+    case DWARFLINE_DEMANGLE_DLANG:
+        return collect_string(dlang_demangle(out->name, options), out);
+    case DWARFLINE_DEMANGLE_JAVA:
+        return java_demangle_v3_callback(out->name, collect, out);
+    default:
+        /* It can write past its one allocation, by a few bytes for each letter, for which the scratch has room. */
+        return collect_string(ada_demangle(out->name, options), out);
+    }
 }
 
 static void *run(void *argument) {
     job *out = argument;
-    if (setjmp(out->full)) {
+    if (setjmp(out->memory.full)) {
         out->status = DWARFLINE_ERROR;
         return NULL;
     }
-    /* Rust first: its legacy names are valid C++ names too. It keeps its recursion limit, for names that loop. */
-    if (!rust_demangle_callback(out->name, DMGL_PARAMS | DMGL_ANSI, collect, out)) {
-        out->length = 0;
-        /* This one allocates nothing and takes no lock, so it can be cancelled anywhere. */
-        if (out->is_watched)
-            pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL);
-        if (!cplus_demangle_v3_callback(out->name, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT, collect, out))
-            out->length = 0;
+    use_scratch(&out->memory);
+    if (out->is_watched) {
+        /* From here on nothing takes a lock. */
+        reserve_scratch(&out->memory);
+        pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL);
     }
-    out->status = (int)out->length;
+    out->status = demangle(out) ? (int)out->length : 0;
     return NULL;
 }
 
@@ -128,18 +184,58 @@ static void run_watched(job *work, cost bound) {
     }
 }
 
-int dwarfline_demangle(const char *name, char *text, int capacity) {
-    cost bound = cost_of(name);
-    if (bound.table > MAX_TABLE_SIZE || (strncmp(name, "_R", 2) == 0 && may_have_vast_binder(name)))
+static bool starts_with(const char *name, const char *prefix) {
+    return strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
+/* This spares a thread for a name of another language. It also keeps LLVM's demangler from reading "i" as "int". */
+static bool may_read(int demangler, const char *name) {
+    switch (demangler) {
+    case DWARFLINE_DEMANGLE_RUST:
+        return starts_with(name, "_R") || (starts_with(name, "_ZN") && strstr(name, "17h"));
+    case DWARFLINE_DEMANGLE_LLVM:
+        return name[0] == '_' && name[strspn(name, "_")] == 'Z';
+    case DWARFLINE_DEMANGLE_DLANG:
+        return starts_with(name, "_D");
+    case DWARFLINE_DEMANGLE_GNAT:
+        return true;
+    default:
+        return starts_with(name, "_Z") || starts_with(name, "_GLOBAL_");
+    }
+}
+
+static int run_guarded(int demangler, const char *name, char *text, size_t capacity) {
+    cost bound = cost_of(demangler, name);
+    if (bound.table > MAX_TABLE_SIZE)
         return 0;
-    job work = {.name = name,
+    job work = {.demangler = demangler,
+                .name = name,
                 .is_watched = bound.length > MAX_ON_CALLERS_STACK || bound.table > MAX_TABLE_ON_CALLERS_STACK ||
                               bound.references > MAX_UNWATCHED_REFERENCES,
                 .text = text,
-                .capacity = capacity > 0 ? (size_t)capacity : 0};
+                .capacity = capacity,
+                .memory.capacity =
+                    MIN_SCRATCH + SCRATCH_PER_LETTER * bound.length + SCRATCH_PER_OUTPUT_BYTE * capacity};
     if (work.is_watched)
         run_watched(&work, bound);
     else
         run(&work);
-    return work.status == DWARFLINE_ERROR ? fail("the demangled name does not fit") : work.status;
+    free(work.memory.block);
+    return work.status;
+}
+
+int dwarfline_demangle_with(int demanglers, const char *name, char *text, int capacity) {
+    int status = 0;
+    for (int demangler = 1; demangler <= DWARFLINE_DEMANGLE_GNAT && status == 0; demangler <<= 1) {
+        if ((demanglers & demangler) && may_read(demangler, name))
+            status = run_guarded(demangler, name, text, capacity > 0 ? (size_t)capacity : 0);
+    }
+    return status == DWARFLINE_ERROR ? fail("the demangled name does not fit") : status;
+}
+
+/* Rust comes first, since its legacy names are valid C++ names too. */
+int dwarfline_demangle(const char *name, char *text, int capacity) {
+    return dwarfline_demangle_with(DWARFLINE_DEMANGLE_RUST | DWARFLINE_DEMANGLE_GNU_V3 | DWARFLINE_DEMANGLE_LLVM |
+                                       DWARFLINE_DEMANGLE_DLANG,
+                                   name, text, capacity);
 }

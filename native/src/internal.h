@@ -62,6 +62,19 @@ uint64_t id_of(const dwarfline_dwarf *dwarf, const Dwarf_Die *die);
 int place_cursor(const dwarfline_dwarf *dwarf, Dwarf_Die *die, uint64_t depth, dwarfline_entry *entry);
 int append_ranges(dwarfline_dwarf *dwarf, Dwarf_Die *die);
 
+/* ---- scratch.c ---- */
+
+/* The memory of one run of a demangler, which jumps to `full` if it needs more. The owner frees `block`. */
+typedef struct {
+    char *block;
+    size_t used, capacity;
+    jmp_buf full;
+} scratch;
+
+/* Makes it this thread's. Its block is allocated on first need, unless it is reserved before. */
+void use_scratch(scratch *memory);
+void reserve_scratch(scratch *memory);
+
 /* ---- attribute.c ---- */
 
 uint64_t read_number(const dwarfline_dwarf *dwarf, const unsigned char *bytes, size_t size);

@@ -44,7 +44,8 @@ static void read_unit(dwarfline_dwarf *dwarf, uint64_t root) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static char readable[1 << 16];
     char *name = terminated_copy(data, size < MAX_NAME_LENGTH ? size : MAX_NAME_LENGTH);
-    dwarfline_demangle(name, readable, sizeof readable);
+    for (int demangler = 1; demangler <= DWARFLINE_DEMANGLE_GNAT; demangler <<= 1)
+        dwarfline_demangle_with(demangler, name, readable, sizeof readable);
     free(name);
 
     dwarfline_section sections[SECTION_COUNT];

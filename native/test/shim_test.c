@@ -170,8 +170,12 @@ static void demangling(void) {
     CHECK(demangles_to("_ZN2ns1fEi", "ns::f(int)"));
     CHECK(demangles_to("_ZN5meter5outer17h0123456789abcdefE", "meter::outer"));
     CHECK(demangles_to("_RNvC5meter5outer", "meter::outer"));
+    CHECK(demangles_to("_ZNH4Self3getERKS_", "Self::get(this Self const&)"));
+    CHECK(demangles_to("_D3std4workFiZv", "std.work(int)"));
     CHECK(demangles_to("f", ""));
     char small[4];
+    CHECK(dwarfline_demangle_with(DWARFLINE_DEMANGLE_LLVM, "_ZN2ns1fEi", small, sizeof small) == DWARFLINE_ERROR);
+    CHECK(dwarfline_demangle_with(DWARFLINE_DEMANGLE_RUST, "_ZN2ns1fEi", small, sizeof small) == 0);
     CHECK(dwarfline_demangle("_ZN2ns1fEi", small, sizeof small) == DWARFLINE_ERROR);
 }
 

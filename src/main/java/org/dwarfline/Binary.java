@@ -37,6 +37,7 @@ import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SavedIndex;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.SymbolMatch;
+import org.dwarfline.model.Text;
 import org.dwarfline.model.Variable;
 import org.jspecify.annotations.Nullable;
 
@@ -152,6 +153,21 @@ public final class Binary implements AutoCloseable {
 
     private Optional<SourceLocation> locatePlaced(long address) {
         return ask(open -> Optional.ofNullable(open.locate(address)));
+    }
+
+    /**
+     * A path from the frames at an address, as the compiler recorded it: without the compilation directory. It stays
+     * whole if it was recorded so, or if only an index is at hand.
+     */
+    public Text relativePath(long address, Text path) {
+        Section section = layout.isLinked() ? null : layout.sectionAt(address);
+        long placed =
+                section == null ? layout.inTables(address) : section.address() + layout.offsetIn(section, address);
+        try {
+            return ask(open -> open.dwarf().relativePath(placed, path));
+        } catch (IOException _) {
+            return path;
+        }
     }
 
     /** The global or static variable that holds an address. The first call reads all units. */

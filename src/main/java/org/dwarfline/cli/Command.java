@@ -2,6 +2,7 @@ package org.dwarfline.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.ArrayUtils;
 import org.dwarfline.Symbolizer;
@@ -29,6 +30,11 @@ public abstract class Command {
 
     /** Returns false if it went on past a failure, which it has reported. */
     public abstract boolean run(Arguments arguments, Session session) throws IOException, UsageException;
+
+    /** Its arguments, with those that it takes from elsewhere. */
+    public List<String> expand(List<String> words, Map<String, String> environment) throws IOException {
+        return words;
+    }
 
     /** Applies those of its own flags that set the symbolizer up. */
     public void configure(Arguments arguments, Symbolizer.Builder symbolizer) {}

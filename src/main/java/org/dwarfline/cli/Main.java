@@ -95,7 +95,7 @@ public final class Main {
     private static int run(Command command, List<String> words, Console console) throws IOException {
 
         try {
-            Arguments arguments = new Arguments(command.flags, words);
+            Arguments arguments = new Arguments(command.flags, command.expand(words, console.environment()));
             if (arguments.has(Session.HELP) || arguments.has(Session.VERSION)) {
                 console.print(arguments.has(Session.HELP) ? command.help() : version());
                 return 0;

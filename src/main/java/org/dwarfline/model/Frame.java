@@ -19,6 +19,15 @@ public record Frame(Subprogram subprogram, @Nullable SourceLocation location, bo
         return name == null ? null : name.demangled().toString();
     }
 
+    /**
+     * The function's qualified name without its return type, parameters or template arguments, such as
+     * {@code std::vector::push_back}; null if unknown. Overloads and instances of a template share it.
+     */
+    public @Nullable String shortName() {
+        Text name = subprogram.linkageName();
+        return name == null ? null : name.shortName();
+    }
+
     /** The function's name as the linker knows it; null if unknown. */
     public @Nullable String linkageName() {
         Text name = subprogram.linkageName();

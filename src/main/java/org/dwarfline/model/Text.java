@@ -12,12 +12,22 @@ import org.jspecify.annotations.Nullable;
  * <p>Control characters are replaced by {@code \xNN}, so no text can break a line or steer a terminal.
  */
 public final class Text {
+    /** A demangler that knows the styles. As a plain operator it uses {@link DemanglingStyle#AUTO}. */
+    public interface Demangler extends UnaryOperator<Text> {
+        /** Returns the name itself if the style cannot read it. */
+        Text demangled(Text name, DemanglingStyle style);
+    }
+
+    private record Styled(DemanglingStyle style, Text text) {}
+
     private final byte[] bytes;
     private final @Nullable UnaryOperator<Text> demangler;
 
     // Racing threads compute equal, immutable values, so these need no lock.
     private @Nullable String string;
     private @Nullable Text demangled;
+    private @Nullable Styled styled;
+    private @Nullable String shortName;
     private int hash;
 
     private Text(byte[] bytes, @Nullable UnaryOperator<Text> demangler) {
@@ -69,7 +79,7 @@ public final class Text {
         return escaped.toString().getBytes(StandardCharsets.ISO_8859_1);
     }
 
-    /** The readable form of a C++ or Rust name. Any other text, and every name in pure Java, is its own. */
+    /** The readable form of a C++, Rust or D name. Any other text, and every name in pure Java, is its own. */
     public Text demangled() {
         Text readable = demangled;
         if (readable == null) {
@@ -77,6 +87,31 @@ public final class Text {
             demangled = readable;
         }
         return readable;
+    }
+
+    /** The readable form in a style. Only the latest style's is kept for the next call, besides the default's. */
+    public Text demangled(DemanglingStyle style) {
+        if (style == DemanglingStyle.NONE) {
+            return this;
+        }
+        Styled known = styled;
+        if (known == null || known.style != style) {
+            if (style == DemanglingStyle.AUTO || !(demangler instanceof Demangler styles)) {
+                return demangled();
+            }
+            known = new Styled(style, styles.demangled(this, style));
+            styled = known;
+        }
+        return known.text;
+    }
+
+    String shortName() {
+        String known = shortName;
+        if (known == null) {
+            known = ShortNames.of(toString(), demangled().toString());
+            shortName = known;
+        }
+        return known;
     }
 
     /** The number of bytes. */

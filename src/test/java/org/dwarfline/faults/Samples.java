@@ -18,6 +18,7 @@ final class Samples {
     static List<Path> build() throws IOException {
         Tools.run("rm -rf", FOLDER);
         Tools.run("sh testdata/containers/build.sh", FOLDER);
+        Tools.run("sh testdata/names/samples.sh", FOLDER);
         Path program = FOLDER.resolve("dwarf5/binary");
         Commands.run("", "index -o", folder("index").resolve("binary"), program);
         Tools.run("bash testdata/lttng/record.sh", FOLDER.resolveSibling("sample-trace"), "bare", "gcc");

@@ -8,6 +8,7 @@ import org.dwarfline.cli.Flag;
 import org.dwarfline.cli.Main;
 import org.dwarfline.cli.Session;
 import org.dwarfline.cli.UsageException;
+import org.dwarfline.model.DemanglingStyle;
 import org.jspecify.annotations.Nullable;
 
 /** GNU addr2line's flags. */
@@ -15,7 +16,8 @@ public final class Addr2line extends Command {
     static final Flag EXE = Flag.of("-e, --exe=FILE", "the program or library (default a.out)");
     static final Flag FUNCTIONS = Flag.of("-f, --functions", "show function names");
     static final Flag INLINES = Flag.of("-i, --inlines", "show the functions that the code is inlined in");
-    static final Flag DEMANGLE = Flag.of("-C, --demangle[=STYLE]", "make C++ and Rust names readable");
+    static final Flag DEMANGLE = Flag.of(
+            "-C, --demangle[=STYLE]", "make names readable: auto (default), gnu-v3, java, gnat, dlang, rust or none");
     static final Flag ADDRESSES = Flag.of("-a, --addresses", "show each address before its frames");
     static final Flag PRETTY_PRINT = Flag.of("-p, --pretty-print", "one line for each frame");
     static final Flag BASENAMES = Flag.of("-s, --basenames", "leave out directories");
@@ -47,14 +49,13 @@ public final class Addr2line extends Command {
     @Override
     public boolean run(Arguments arguments, Session session) throws IOException, UsageException {
         String file = arguments.value(EXE, "a.out");
-        boolean demangles = arguments.has(DEMANGLE) && isDemanglingStyle(arguments.value(DEMANGLE, "auto"));
+        DemanglingStyle style = styleOf(arguments.has(DEMANGLE) ? arguments.value(DEMANGLE, "auto") : "none");
         Binary binary = session.open(file, architectureOf(arguments.value(TARGET, "default")));
         String section = arguments.value(SECTION);
         if (section != null && !binary.hasSection(section)) {
             throw new IOException(file + ": cannot find section " + section);
         }
-        new RequestLoop<>(new Addr2lineProtocol(binary, arguments, demangles), session.console())
-                .run(arguments.operands());
+        new RequestLoop<>(new Addr2lineProtocol(binary, arguments, style), session.console()).run(arguments.operands());
         return true;
     }
 
@@ -63,11 +64,16 @@ public final class Addr2line extends Command {
         return Main.FAILED;
     }
 
-    private static boolean isDemanglingStyle(String style) throws UsageException {
-        return switch (style) {
-            case "auto", "gnu-v3", "rust" -> true;
-            case "none" -> false;
-            default -> throw new UsageException("unknown demangling style '" + style + "'");
+    private static DemanglingStyle styleOf(String name) throws UsageException {
+        return switch (name) {
+            case "auto" -> DemanglingStyle.AUTO;
+            case "gnu-v3" -> DemanglingStyle.GNU_V3;
+            case "java" -> DemanglingStyle.JAVA;
+            case "gnat" -> DemanglingStyle.GNAT;
+            case "dlang" -> DemanglingStyle.DLANG;
+            case "rust" -> DemanglingStyle.RUST;
+            case "none" -> DemanglingStyle.NONE;
+            default -> throw new UsageException("unknown demangling style '" + name + "'");
         };
     }
 

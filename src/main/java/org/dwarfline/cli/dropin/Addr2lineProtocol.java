@@ -9,6 +9,7 @@ import org.dwarfline.internal.io.Output;
 import org.dwarfline.internal.text.Line;
 import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
+import org.dwarfline.model.DemanglingStyle;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.SymbolMatch;
@@ -31,13 +32,13 @@ final class Addr2lineProtocol implements Protocol<Addr2lineProtocol.Query> {
     private final boolean showsAddresses;
     private final boolean showsFunctions;
     private final boolean showsCallers;
-    private final boolean demangles;
+    private final DemanglingStyle style;
     private final boolean pretty;
     private final boolean baseNames;
 
-    Addr2lineProtocol(Binary binary, Arguments arguments, boolean demangles) {
+    Addr2lineProtocol(Binary binary, Arguments arguments, DemanglingStyle style) {
         this.binary = binary;
-        this.demangles = demangles;
+        this.style = style;
         section = arguments.value(Addr2line.SECTION);
         showsAddresses = arguments.has(Addr2line.ADDRESSES);
         showsFunctions = arguments.has(Addr2line.FUNCTIONS);
@@ -108,7 +109,7 @@ final class Addr2lineProtocol implements Protocol<Addr2lineProtocol.Query> {
         if (name == null) {
             out.ascii("??");
         } else {
-            out.text(demangles ? name.demangled() : name);
+            out.text(name.demangled(style));
         }
         if (pretty) {
             out.ascii(" at ");

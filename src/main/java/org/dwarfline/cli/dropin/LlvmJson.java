@@ -100,9 +100,7 @@ final class LlvmJson {
                     "Name",
                     variable == null
                             ? ""
-                            : options.demangles
-                                    ? variable.name()
-                                    : variable.linkageName().toString());
+                            : variable.linkageName().demangled(options.spelling).toString());
             json.writeStringProperty("Size", Unsigned.hex(variable == null ? 0 : variable.size()));
             json.writeStringProperty("Start", Unsigned.hex(variable == null ? 0 : variable.start()));
             json.writeEndObject();
@@ -121,6 +119,10 @@ final class LlvmJson {
         writePath("FileName", location == null ? null : location.path());
         json.writeStringProperty("FunctionName", name == null ? "" : name.toString());
         writeUnsigned("Line", location == null ? 0 : location.line());
+        String source = options.context == null || location == null ? "" : options.context.text(location);
+        if (!source.isEmpty()) {
+            json.writeStringProperty("Source", source);
+        }
         long start = frame.startAddress();
         json.writeStringProperty("StartAddress", start == Frame.NO_ADDRESS ? "" : Unsigned.hex(start));
         writePath("StartFileName", frame.subprogram().declarationFile());

@@ -8,7 +8,9 @@ import org.dwarfline.Symbolizer;
 import org.dwarfline.cli.Arguments;
 import org.dwarfline.cli.Flag;
 import org.dwarfline.cli.UsageException;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.text.Line;
+import org.dwarfline.model.DemanglingStyle;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Text;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,9 @@ final class LlvmOptions {
             Flag.of("-a, --addresses, --print-address", "show each address before its frames");
     private static final Flag PRETTY = Flag.of("-p, --pretty-print", "one line for each frame, or indented JSON");
     private static final Flag BASENAMES = Flag.of("-s, --basenames", "leave out directories");
+    private static final Flag RELATIVE_NAMES = Flag.of("--relativenames", "leave out the compilation directory");
+    private static final Flag CONTEXT =
+            Flag.of("--print-source-context-lines=N", "show so many lines of source for each frame");
     private static final Flag ADJUST_VMA = Flag.of("--adjust-vma=OFFSET", "subtract this from each address");
     private static final Flag RELATIVE = Flag.of("--relative-address", "add a PE file's image base to each address");
     private static final Flag BY_ID =
@@ -36,6 +41,9 @@ final class LlvmOptions {
             Flag.of("--default-arch=NAME", "the architecture to take from universal Mach-O files");
     private static final Flag DWP = Flag.of("--dwp=FILE", "a package of split DWARF");
     private static final Flag DIRECTORY = Flag.of("--debug-file-directory=DIR", "the same as --debug-dir");
+    private static final Flag FALLBACK = Flag.of("--fallback-debug-path=DIR", "the same as --debug-dir");
+    private static final Flag DSYM_HINT = Flag.of("--dsym-hint=BUNDLE", "a dSYM bundle to try for Mach-O files");
+    private static final Flag DEBUGINFOD = Flag.hidden("--debuginfod");
     private static final Flag NO_DEBUGINFOD = Flag.of("--no-debuginfod", "ignore DEBUGINFOD_URLS");
 
     static final Flag[] FLAGS = {
@@ -50,19 +58,27 @@ final class LlvmOptions {
         ADDRESSES,
         PRETTY,
         BASENAMES,
+        RELATIVE_NAMES,
+        CONTEXT,
         ADJUST_VMA,
         RELATIVE,
         BY_ID,
         ARCH,
         DWP,
         DIRECTORY,
+        FALLBACK,
+        DSYM_HINT,
         NO_DEBUGINFOD,
-        Flag.hidden("--debuginfod"),
-        Flag.hidden("--cache-size=BYTES")
+        DEBUGINFOD,
+        // None of these can change the output.
+        Flag.hidden("--cache-size=BYTES"),
+        Flag.hidden("--color[=WHEN]"),
+        Flag.hidden("--dia"),
+        Flag.hidden("--disable-gsym"),
+        Flag.hidden("--gsym-file-directory=DIR"),
+        Flag.hidden("--untag-addresses"),
+        Flag.hidden("--no-untag-addresses")
     };
-
-    /** Starts a module's name that is a build id. */
-    static final String BUILD_ID = "BUILDID:";
 
     enum Style {
         LLVM,
@@ -76,30 +92,38 @@ final class LlvmOptions {
         LINKAGE
     }
 
-    final @Nullable String file;
+    final @Nullable LlvmModule module;
     final Style style;
     final Names names;
     final boolean showsCallers;
-    final boolean demangles;
+    final DemanglingStyle spelling;
     final boolean verbose;
     final boolean showsAddresses;
     final boolean pretty;
     final boolean baseNames;
+    final boolean relativeNames;
+    final @Nullable SourceContext context;
     final long adjustment;
     final boolean addsImageBase;
     final @Nullable String architecture;
 
     LlvmOptions(Arguments arguments) throws UsageException {
-        Arguments.Given module = arguments.last(OBJ, BY_ID);
-        file = module == null ? null : (module.flag().equals(BY_ID) ? BUILD_ID : "") + module.value();
+        Arguments.Given named = arguments.last(OBJ, BY_ID);
+        module = named == null
+                ? null
+                : LlvmModule.of(String.valueOf(named.value()), named.flag().equals(BY_ID));
         style = Style.valueOf(arguments.choice(STYLE, "LLVM", "GNU", "JSON"));
         names = EnumUtils.getEnumIgnoreCase(Names.class, arguments.choice(FUNCTIONS, "linkage", "short", "none"));
         showsCallers = isOn(arguments, INLINES, NO_INLINES);
-        demangles = isOn(arguments, DEMANGLE, NO_DEMANGLE);
+        spelling = isOn(arguments, DEMANGLE, NO_DEMANGLE) ? DemanglingStyle.LLVM : DemanglingStyle.NONE;
         verbose = arguments.has(VERBOSE);
         showsAddresses = arguments.has(ADDRESSES);
         pretty = arguments.has(PRETTY);
-        baseNames = arguments.has(BASENAMES);
+        Arguments.Given paths = arguments.last(BASENAMES, RELATIVE_NAMES);
+        baseNames = paths != null && paths.flag().equals(BASENAMES);
+        relativeNames = paths != null && !baseNames;
+        long contextLines = Unsigned.min(number(arguments.value(CONTEXT, "0")), Integer.MAX_VALUE);
+        context = contextLines == 0 ? null : new SourceContext((int) contextLines, baseNames);
         adjustment = number(arguments.value(ADJUST_VMA, "0"));
         addsImageBase = arguments.has(RELATIVE);
         architecture = StringUtils.defaultIfEmpty(arguments.value(ARCH), null);
@@ -107,13 +131,16 @@ final class LlvmOptions {
 
     /** LLVM lets these paths name nothing. */
     static void configure(Arguments arguments, Symbolizer.Builder symbolizer) {
-        for (String directory : arguments.values(DIRECTORY)) {
-            symbolizer.debugDirectory(Path.of(directory));
+        for (Flag flag : List.of(DSYM_HINT, DIRECTORY, FALLBACK)) {
+            for (String directory : arguments.values(flag)) {
+                symbolizer.debugDirectory(Path.of(directory));
+            }
         }
         for (String file : arguments.values(DWP)) {
             symbolizer.dwp(Path.of(file));
         }
-        if (arguments.has(NO_DEBUGINFOD)) {
+        Arguments.Given servers = arguments.last(DEBUGINFOD, NO_DEBUGINFOD);
+        if (servers != null && servers.flag().equals(NO_DEBUGINFOD)) {
             symbolizer.debuginfod(List.of());
         }
     }
@@ -140,6 +167,6 @@ final class LlvmOptions {
         Text name = names == Names.SHORT && plain != null
                 ? plain
                 : frame.subprogram().linkageName();
-        return names == Names.NONE || name == null ? null : demangles ? name.demangled() : name;
+        return names == Names.NONE || name == null ? null : name.demangled(spelling);
     }
 }

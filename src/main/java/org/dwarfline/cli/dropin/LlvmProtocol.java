@@ -5,8 +5,10 @@ import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.dwarfline.Binary;
 import org.dwarfline.cli.Console;
 import org.dwarfline.cli.Session;
@@ -14,19 +16,24 @@ import org.dwarfline.cli.dropin.LlvmRequest.Kind;
 import org.dwarfline.internal.io.Output;
 import org.dwarfline.internal.text.Line;
 import org.dwarfline.model.Frame;
+import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Subprogram;
+import org.dwarfline.model.Text;
 import org.jspecify.annotations.Nullable;
 
 /** llvm-symbolizer's requests, and the frames that it shows for each. */
 final class LlvmProtocol implements Protocol<LlvmRequest> {
     private static final List<Frame> UNKNOWN = List.of(new Frame(Subprogram.UNKNOWN, null, false, Frame.NO_ADDRESS));
 
+    private static final String FILE = "FILE:";
+    private static final String BUILD_ID = "BUILDID:";
+
     private record Opened(@Nullable Binary binary, @Nullable String error) {}
 
     private final LlvmOptions options;
     private final Console console;
     private final Session session;
-    private final Map<String, Opened> modules = new HashMap<>();
+    private final Map<LlvmModule, Opened> modules = new HashMap<>();
 
     LlvmProtocol(LlvmOptions options, Session session) {
         this.options = options;
@@ -36,9 +43,9 @@ final class LlvmProtocol implements Protocol<LlvmRequest> {
 
     /** Answers the requests, or standard input if there are none. */
     void run(List<String> requests) throws IOException {
-        String file = options.file;
-        if (file != null) {
-            modules.put(file, open(file));
+        LlvmModule module = options.module;
+        if (module != null) {
+            modules.put(module, new Opened(module.open(session, options.architecture), null));
         }
         if (options.style == LlvmOptions.Style.JSON && !requests.isEmpty()) {
             answerAsArray(requests);
@@ -47,26 +54,13 @@ final class LlvmProtocol implements Protocol<LlvmRequest> {
         }
     }
 
-    /** A module is FILE, FILE:ARCHITECTURE or BUILDID:ID. */
-    private Opened open(String module) throws IOException {
-        if (module.startsWith(LlvmOptions.BUILD_ID)) {
-            return new Opened(session.openBuildId(module.substring(LlvmOptions.BUILD_ID.length())), null);
-        }
-        int colon = module.lastIndexOf(':');
-        boolean namesArchitecture = colon > 0 && module.substring(colon + 1).matches("(arm|aarch|x86_|i386)\\w*");
-        return new Opened(
-                namesArchitecture
-                        ? session.open(module.substring(0, colon), module.substring(colon + 1))
-                        : session.open(module, options.architecture),
-                null);
-    }
-
-    private Opened tryToOpen(String module) {
+    private Opened tryToOpen(LlvmModule module) {
         try {
-            return open(module);
+            return new Opened(module.open(session, options.architecture), null);
         } catch (IOException | InvalidPathException e) {
             report(String.valueOf(e.getMessage()));
-            return new Opened(null, e instanceof FileSystemException named ? named.getReason() : e.getMessage());
+            String reason = e instanceof FileSystemException named ? named.getReason() : e.getMessage();
+            return new Opened(null, module.isBuildId() ? "could not find build ID" : reason);
         }
     }
 
@@ -83,10 +77,28 @@ final class LlvmProtocol implements Protocol<LlvmRequest> {
         if (kind == Kind.CODE) {
             line.take("CODE");
         }
-        String module = options.file != null ? options.file : line.takeWord();
+        boolean isBuildId = line.takePrefix(BUILD_ID);
+        if (isBuildId || line.takePrefix(FILE)) {
+            if (options.module != null) {
+                return malformed(
+                        kind,
+                        options.module.isBuildId() ? "" : options.module.name(),
+                        "a request names a file, and so do the flags");
+            }
+            if (line.takePrefix(BUILD_ID) || line.takePrefix(FILE)) {
+                return malformed(kind, "", "a request has more than one of FILE: and BUILDID:");
+            }
+        }
+        LlvmModule module = options.module != null ? options.module : LlvmModule.of(line.takeWord(), isBuildId);
+        String name = module.name();
+        if (isBuildId && !name.chars().allMatch(HexFormat::isHexDigit)) {
+            return malformed(kind, "", "'" + name + "' is not a build id in hexadecimal");
+        }
         if (line.isAtEnd()) {
-            report(module.isEmpty() ? "a request names no file" : module + ": a request has no address");
-            return new LlvmRequest(kind, options.file == null ? module : "", null, 0, "", null);
+            return malformed(
+                    kind,
+                    options.module == null ? name : "",
+                    name.isEmpty() ? "a request names no file" : name + ": a request has no address");
         }
         Opened opened = modules.get(module);
         if (opened == null) {
@@ -96,10 +108,15 @@ final class LlvmProtocol implements Protocol<LlvmRequest> {
         if (!line.takeNumber(10)) {
             String word = line.takeWord();
             report("'" + word + "' is not an address; give a decimal number, or a hexadecimal one after 0x");
-            return new LlvmRequest(kind, module, null, 0, word, opened.error());
+            return new LlvmRequest(kind, name, null, 0, word, opened.error());
         }
         Binary binary = opened.binary();
-        return new LlvmRequest(kind, module, binary, line.number() - options.adjustment, null, opened.error());
+        return new LlvmRequest(kind, name, binary, line.number() - options.adjustment, null, opened.error());
+    }
+
+    private LlvmRequest malformed(Kind kind, String module, String problem) {
+        report(problem);
+        return new LlvmRequest(kind, module, null, 0, "", null);
     }
 
     @Override
@@ -121,14 +138,37 @@ final class LlvmProtocol implements Protocol<LlvmRequest> {
         out.drainTo(console.out());
     }
 
+    private static Frame withPaths(Frame frame, UnaryOperator<Text> change) {
+        Subprogram function = frame.subprogram();
+        Text declared = function.declarationFile();
+        SourceLocation at = frame.location();
+        return new Frame(
+                new Subprogram(
+                        function.linkageName(),
+                        function.plainName(),
+                        declared == null ? null : change.apply(declared),
+                        function.declarationLine()),
+                at == null
+                        ? null
+                        : new SourceLocation(change.apply(at.path()), at.line(), at.column(), at.discriminator()),
+                frame.inlined(),
+                frame.startAddress());
+    }
+
     private List<Frame> frames(LlvmRequest request) {
         Binary binary = request.binary();
-        List<Frame> frames = binary == null || request.kind() != Kind.CODE
-                ? UNKNOWN
-                : binary.resolve(request.address() + (options.addsImageBase ? binary.imageBase() : 0))
-                        .frames();
+        if (binary == null || request.kind() != Kind.CODE) {
+            return UNKNOWN;
+        }
+        long address = request.address() + (options.addsImageBase ? binary.imageBase() : 0);
+        List<Frame> frames = binary.resolve(address).frames();
         if (frames.isEmpty()) {
             return UNKNOWN;
+        }
+        if (options.relativeNames) {
+            frames = frames.stream()
+                    .map(frame -> withPaths(frame, path -> binary.relativePath(address, path)))
+                    .toList();
         }
         if (options.showsCallers) {
             return frames;

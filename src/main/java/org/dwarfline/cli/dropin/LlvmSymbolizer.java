@@ -1,6 +1,8 @@
 package org.dwarfline.cli.dropin;
 
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.cli.Arguments;
 import org.dwarfline.cli.Command;
@@ -15,7 +17,13 @@ public final class LlvmSymbolizer extends Command {
             [OPTIONS] [REQUEST...]
             Answers requests, from the arguments or else from standard input.
             A request is [CODE|DATA] [FILE] ADDRESS, with no FILE if --obj is given. An address without 0x is decimal.
+            FILE may be written FILE:PATH or BUILDID:ID. Flags are also read from LLVM_SYMBOLIZER_OPTS, and from @FILE.
             """, LlvmOptions.FLAGS);
+    }
+
+    @Override
+    public List<String> expand(List<String> words, Map<String, String> environment) throws IOException {
+        return LlvmWords.expand(words, environment);
     }
 
     @Override

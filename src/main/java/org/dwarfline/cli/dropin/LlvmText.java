@@ -39,7 +39,7 @@ final class LlvmText {
             out.ascii("??\n0 0\n??:?\n");
             return;
         }
-        out.text(options.demangles ? variable.linkageName().demangled() : variable.linkageName());
+        out.text(variable.linkageName().demangled(options.spelling));
         out.ascii("\n" + Long.toUnsignedString(variable.start()) + " " + Long.toUnsignedString(variable.size()) + "\n");
         SourceLocation declaration = variable.declaration();
         out.path(declaration == null ? UNKNOWN : declaration.path(), options.baseNames);
@@ -69,6 +69,9 @@ final class LlvmText {
             Addr2lineProtocol.writeDiscriminator(location.discriminator(), out);
         }
         out.write('\n');
+        if (options.context != null && known != null) {
+            options.context.write(known, out);
+        }
     }
 
     private static void writeFields(LlvmOptions options, Frame frame, SourceLocation location, Output out) {

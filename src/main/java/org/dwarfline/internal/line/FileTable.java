@@ -111,6 +111,13 @@ public final class FileTable {
         return isAbsolute(name) ? name : join(directory(files.get((int) file * ITEM + 2)), name);
     }
 
+    /** A file's path as the program has it, without the compilation directory. The file must exist. */
+    public byte[] relativePath(int file) throws FormatException {
+        byte[] name = name(files, file);
+        long directory = files.get(file * ITEM + 2);
+        return isAbsolute(name) || directory == 0 ? name : join(name(directories, (int) directory), name);
+    }
+
     /** Equal for all paths that end in this file's name. 0 if the name cannot be read. */
     public int baseNameHash(int file) {
         try {

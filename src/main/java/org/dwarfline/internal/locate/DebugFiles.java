@@ -10,6 +10,7 @@ import org.dwarfline.internal.line.UnitChain;
 import org.dwarfline.internal.locate.Links.SupplementLink;
 import org.dwarfline.internal.object.DebugSection;
 import org.dwarfline.internal.object.DebugSections;
+import org.dwarfline.internal.object.GoTable;
 import org.dwarfline.internal.object.MiniDebugInfo;
 import org.dwarfline.internal.object.ObjectFile;
 import org.dwarfline.internal.object.Outline;
@@ -34,6 +35,7 @@ public final class DebugFiles {
     private final List<SymbolSource> symbols = new ArrayList<>();
     private final List<String> advice = new ArrayList<>();
     private ObjectFile layout;
+    private @Nullable GoTable goTable;
     private @Nullable Miss miss;
 
     /** {@code path} is null for an image in memory. {@code earlier} starts the account. */
@@ -55,6 +57,7 @@ public final class DebugFiles {
             throws IOException {
         Path path = paths.isEmpty() ? null : paths.get(0);
         List<SymbolSource> ownSymbols = binary.readSymbols();
+        readGoTable();
         readMiniDebugInfo();
         DebugSections sections = null;
         if (!binary.has(DebugSection.INFO) || !binary.has(DebugSection.LINE)) {
@@ -70,6 +73,19 @@ public final class DebugFiles {
             addSymbols(ownSymbols, name);
         }
         return sections;
+    }
+
+    private void readGoTable() {
+        try {
+            goTable = GoTable.read(binary);
+            addSymbols(goTable == null ? List.of() : List.of(goTable), name);
+        } catch (IOException e) {
+            trail.refuse(Part.SYMBOLS, GoTable.NAME + " of " + name, e);
+        }
+    }
+
+    public @Nullable GoTable goTable() {
+        return goTable;
     }
 
     private void readMiniDebugInfo() {
@@ -130,10 +146,11 @@ public final class DebugFiles {
         if (!file.architecture().equals(binary.architecture())) {
             throw new Mismatch("architecture", file.architecture(), binary.architecture());
         }
-        List<SymbolSource> tables = file.readSymbols();
+
         // Addresses that were made up for one file's sections, or moved by prelink, mean nothing to the other's
         // symbols.
         boolean sharesAddresses = binary.isLinked() && file.outline().distanceTo(binary.outline()) == 0;
+        List<SymbolSource> tables = file.readSymbolsOf(sharesAddresses ? binary : file);
         if (!file.has(DebugSection.INFO) && !file.has(DebugSection.LINE)) {
             addSymbols(sharesAddresses ? tables : List.of(), path.toString());
             throw new FormatException("it has no DWARF");

@@ -20,6 +20,7 @@ final class ElfFile extends ObjectFile {
     private static final int ET_EXEC = 2;
     private static final int ET_CORE = 4;
     private static final int PT_LOAD = 1;
+    private static final int PT_DYNAMIC = 2;
     private static final int PT_NOTE = 4;
     private static final int PF_X = 1;
     private static final int NT_GNU_BUILD_ID = 3;
@@ -32,6 +33,8 @@ final class ElfFile extends ObjectFile {
     private final int machine;
     private final boolean linked;
     private final boolean fixed;
+    /** Kept only if there are no sections. */
+    private @Nullable Segment dynamic;
 
     static ElfFile open(ByteSource source) throws IOException {
         ByteReader ident = read(source, ByteOrder.BIG_ENDIAN, "the ELF header", 0, IDENT_SIZE);
@@ -91,6 +94,8 @@ final class ElfFile extends ObjectFile {
             long flags = word == 8 ? wideFlags : table.u32();
             if (type == PT_LOAD) {
                 segments.add(new Segment(fileOffset, fileSize, address, memorySize, (flags & PF_X) != 0));
+            } else if (type == PT_DYNAMIC && sections.isEmpty()) {
+                dynamic = new Segment(fileOffset, fileSize, address, memorySize, false);
             } else if (type == PT_NOTE && sections.isEmpty()) {
                 findBuildId(fileOffset, fileSize);
             }
@@ -196,11 +201,24 @@ final class ElfFile extends ObjectFile {
 
     @Override
     public List<SymbolSource> readSymbols() throws IOException {
+        return dynamic == null ? readSymbolsOf(this) : DynamicSegment.readSymbols(this, dynamic);
+    }
+
+    List<Section> dynamicRelocations() throws IOException {
+        return dynamic != null
+                ? new DynamicSegment(this, dynamic).relocations()
+                : sections.stream()
+                        .filter(section -> section.type() == Section.RELA && section.isLoaded())
+                        .toList();
+    }
+
+    @Override
+    public List<SymbolSource> readSymbolsOf(ObjectFile program) throws IOException {
         List<SymbolSource> tables = new ArrayList<>();
         for (int type : new int[] {Section.DYNSYM, Section.SYMTAB}) {
             Section section = sectionOfType(type);
             if (section != null) {
-                tables.add(new ElfSymbols(this, section));
+                tables.add(new ElfSymbols(this, section, linkOf(section), program));
             }
         }
         return tables;

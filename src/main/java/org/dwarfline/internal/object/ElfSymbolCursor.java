@@ -2,6 +2,7 @@ package org.dwarfline.internal.object;
 
 import java.io.IOException;
 import java.util.List;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.ByteReader;
 import org.dwarfline.internal.io.FormatException;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ final class ElfSymbolCursor {
     static final int STT_GNU_IFUNC = 10;
 
     private static final int SHN_LORESERVE = 0xff00;
+    private static final int MAX_SEGMENTS = 64;
 
     final ByteReader names;
     final int count;
@@ -32,13 +34,19 @@ final class ElfSymbolCursor {
     private final ByteReader table;
     private final @Nullable ByteReader wideIndexes;
     private final List<Section> sections;
+    private final boolean hasSections;
     private final boolean wide;
     private final boolean marksInstructionSet;
 
     ElfSymbolCursor(ElfFile file, Section symbols) throws IOException {
-        sections = file.sections();
+        this(file, symbols, file.linkOf(symbols));
+    }
+
+    ElfSymbolCursor(ElfFile file, Section symbols, Section strings) throws IOException {
+        hasSections = !file.sections().isEmpty();
+        sections = hasSections ? file.sections() : new LoadedImage(file).segmentsAsSections();
         table = file.read(symbols);
-        names = file.read(file.linkOf(symbols));
+        names = file.read(strings);
         Section indexes = file.sectionOfType(Section.SYMTAB_SHNDX);
         wideIndexes = indexes == null || indexes.link() != symbols.index() ? null : file.read(indexes);
         wide = file.addressSize() == 8;
@@ -71,10 +79,23 @@ final class ElfSymbolCursor {
         } else if (sectionIndex >= SHN_LORESERVE) {
             sectionIndex = 0;
         }
-        section = sectionIndex == 0 || sectionIndex >= sections.size() ? null : sections.get((int) sectionIndex);
+        if (hasSections) {
+            section = sectionIndex == 0 || sectionIndex >= sections.size() ? null : sections.get((int) sectionIndex);
+        } else {
+            section = sectionIndex == 0 ? null : segmentHolding(value);
+        }
         if (marksInstructionSet && isFunction()) {
             value &= ~1L;
         }
+    }
+
+    /** Zero fill counts as part of the segment before it. */
+    private @Nullable Section segmentHolding(long address) {
+        Section holder = null;
+        for (int i = 0; i < Math.min(sections.size(), MAX_SEGMENTS); i++) {
+            holder = Unsigned.less(address, sections.get(i).address()) ? holder : sections.get(i);
+        }
+        return holder;
     }
 
     boolean isFunction() {

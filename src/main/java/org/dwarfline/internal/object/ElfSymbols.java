@@ -7,7 +7,6 @@ import static org.dwarfline.internal.object.ElfSymbolCursor.STT_OBJECT;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import org.dwarfline.internal.io.ByteReader;
 import org.dwarfline.internal.io.FormatException;
 import org.jspecify.annotations.Nullable;
 
@@ -18,19 +17,16 @@ final class ElfSymbols implements SymbolSource {
     private final boolean placed;
     private final boolean linkedByGold;
     private final boolean isZebin;
-    /** In 64-bit PowerPC's first ABI a function symbol points into this section, which points at the code. */
-    private final @Nullable Section descriptorSection;
+    private final @Nullable FunctionDescriptors descriptors;
 
-    private final @Nullable ByteReader descriptors;
-
-    ElfSymbols(ElfFile file, Section table) throws IOException {
+    /** {@code program} is the file itself, or the one that it is the debug file of. */
+    ElfSymbols(ElfFile file, Section table, Section names, ObjectFile program) throws IOException {
         this.table = table;
-        symbol = new ElfSymbolCursor(file, table);
+        symbol = new ElfSymbolCursor(file, table, names);
         placed = file.isLinked();
         linkedByGold = file.section(".note.gnu.gold-version") != null;
         isZebin = file.machine() == ElfMachine.INTEL_GT;
-        descriptorSection = placed && file.machine() == ElfMachine.PPC64 ? file.section(".opd") : null;
-        descriptors = descriptorSection == null ? null : file.read(descriptorSection);
+        descriptors = FunctionDescriptors.of(file, program);
     }
 
     @Override
@@ -41,6 +37,11 @@ final class ElfSymbols implements SymbolSource {
     @Override
     public long size() {
         return table.size() + symbol.names.size();
+    }
+
+    @Override
+    public Coverage coverage() {
+        return table.type() == Section.DYNSYM ? Coverage.EXPORTS : Coverage.ALL;
     }
 
     @Override
@@ -87,12 +88,13 @@ final class ElfSymbols implements SymbolSource {
 
     private void addIfCode(Section section, long file, List<Entry> entries) throws FormatException {
         long start = startIn(section);
-        // Between exported symbols lie functions that the table does not list.
-        long limit = table.type() == Section.DYNSYM ? start + 1 : section.address() + section.size();
-        if (descriptors != null && descriptorSection != null && section.index() == descriptorSection.index()) {
-            descriptors.seek(start - section.address());
-            start = descriptors.unsigned(8);
+        long limit = section.address() + section.size();
+        if (descriptors != null && descriptors.areIn(section)) {
+            start = symbol.isFunction() ? descriptors.entryPoint(start) : FunctionDescriptors.NONE;
             limit = start + 1;
+            if (start == FunctionDescriptors.NONE) {
+                return;
+            }
         } else if (!section.holdsCode(start - section.address())) {
             return;
         }

@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import org.dwarfline.internal.io.ByteSource;
 import org.dwarfline.internal.io.FormatException;
@@ -16,6 +17,28 @@ public final class MiniDebugInfo {
     private static final int MAX_SIZE = 256 << 20;
     private static final int DICTIONARY_KIB = 128 << 10;
 
+    private record Unexported(SymbolSource table) implements SymbolSource {
+        @Override
+        public Coverage coverage() {
+            return Coverage.ALL_BUT_EXPORTS;
+        }
+
+        @Override
+        public String name() {
+            return table.name();
+        }
+
+        @Override
+        public long size() {
+            return table.size();
+        }
+
+        @Override
+        public void collect(List<Entry> entries, boolean variables) throws FormatException {
+            table.collect(entries, variables);
+        }
+    }
+
     private MiniDebugInfo() {}
 
     public static List<SymbolSource> readSymbols(ObjectFile file, Section section) throws IOException {
@@ -25,7 +48,12 @@ public final class MiniDebugInfo {
             if (in.read() >= 0) {
                 throw new FormatException("it inflates past the limit of " + MAX_SIZE + " bytes");
             }
-            return Formats.open(ByteSource.of(ByteBuffer.wrap(image)), null).readSymbols();
+            List<SymbolSource> tables = new ArrayList<>();
+            for (SymbolSource table :
+                    Formats.open(ByteSource.of(ByteBuffer.wrap(image)), null).readSymbolsOf(file)) {
+                tables.add(new Unexported(table));
+            }
+            return tables;
         }
     }
 }

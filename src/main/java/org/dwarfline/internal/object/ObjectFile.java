@@ -74,6 +74,11 @@ public abstract class ObjectFile {
     /** Reads its symbol tables, the least trusted first. */
     public abstract List<SymbolSource> readSymbols() throws IOException;
 
+    /** The same, for a file that holds the symbols of another. */
+    public List<SymbolSource> readSymbolsOf(ObjectFile program) throws IOException {
+        return readSymbols();
+    }
+
     /** False if its code has no addresses yet, as in an object file, where every section starts at 0. */
     public boolean isLinked() {
         return true;

@@ -29,6 +29,7 @@ final class PeFile extends ObjectFile {
     private final long symbolTable;
     private final long symbolCount;
     private final ByteReader strings;
+    private final ByteReader optional;
 
     static PeFile open(ByteSource source) throws IOException {
         long start =
@@ -57,7 +58,7 @@ final class PeFile extends ObjectFile {
                 stringsStart,
                 symbolTable == 0 ? 0 : read("the string table", stringsStart, 4).u32());
 
-        ByteReader optional = read("the optional header", optionalStart, optionalSize);
+        optional = read("the optional header", optionalStart, optionalSize);
         optional.seek(32L - addressSize);
         imageBase = optional.unsigned(addressSize);
         ByteReader table =
@@ -133,7 +134,8 @@ final class PeFile extends ObjectFile {
     @Override
     public List<SymbolSource> readSymbols() throws IOException {
         if (symbolCount == 0) {
-            return List.of();
+            optional.seek(76L + 4L * addressSize());
+            return PeExports.read(this, optional);
         }
         ByteReader table = read("the symbols", symbolTable, symbolCount * SYMBOL_SIZE);
         return List.of(new SymbolSource() {

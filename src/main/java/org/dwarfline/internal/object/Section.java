@@ -18,8 +18,8 @@ public record Section(
     static final int DYNSYM = 11;
     static final int SYMTAB_SHNDX = 18;
 
-    private static final int ALLOC = 2;
-    private static final int EXECINSTR = 4;
+    static final int ALLOC = 2;
+    static final int EXECINSTR = 4;
     private static final int COMPRESSED = 0x800;
 
     /** A section of another format. */

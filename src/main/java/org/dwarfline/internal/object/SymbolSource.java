@@ -16,6 +16,22 @@ public interface SymbolSource {
     record Entry(long start, long size, long limit, ByteReader names, long name, long file, boolean isData) {
         /** A function that is known to start here, which only ends the label before it. */
         static final long NAMELESS = -1;
+
+        Entry withLimit(long newLimit) {
+            return new Entry(start, size, newLimit, names, name, file, isData);
+        }
+    }
+
+    /** Which functions a table lists. Between exported ones lie others, so a label there covers only its first byte. */
+    enum Coverage {
+        ALL,
+        EXPORTS,
+        /** Together with the exports, these leave no gaps. */
+        ALL_BUT_EXPORTS
+    }
+
+    default Coverage coverage() {
+        return Coverage.ALL;
     }
 
     /** Such as ".symtab". */

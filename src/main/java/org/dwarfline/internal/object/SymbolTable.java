@@ -42,11 +42,16 @@ public final class SymbolTable {
 
     private static List<Entry> collect(List<SymbolSource> sources, boolean variables) {
         List<Entry> entries = new ArrayList<>();
+        boolean hasGaps = true;
         for (SymbolSource source : sources) {
             int sound = entries.size();
             try {
                 synchronized (source) {
                     source.collect(entries, variables);
+                }
+                hasGaps &= source.coverage() != SymbolSource.Coverage.ALL_BUT_EXPORTS || entries.size() == sound;
+                if (hasGaps && source.coverage() == SymbolSource.Coverage.EXPORTS) {
+                    entries.subList(sound, entries.size()).replaceAll(SymbolTable::besideGap);
                 }
             } catch (FormatException e) {
                 // With some of a table's symbols missing, a label would claim their code.
@@ -54,6 +59,10 @@ public final class SymbolTable {
             }
         }
         return entries;
+    }
+
+    private static Entry besideGap(Entry entry) {
+        return entry.size() == 0 ? entry.withLimit(entry.start() + 1) : entry;
     }
 
     private static Entry[] sorted(List<Entry> entries) {
@@ -74,9 +83,13 @@ public final class SymbolTable {
     private static RangeMap paint(Entry[] entries) {
         RangePainter painter = new RangePainter();
         long sizedUntil = 0;
+        long limit = 0;
         for (int i = 0; i < entries.length; i++) {
             Entry entry = entries[i];
             long next = i + 1 < entries.length ? entries[i + 1].start() : -1;
+            // A label that several tables repeat reaches as far as the fullest of them lets it.
+            boolean isRepeated = i > 0 && entries[i - 1].start() == entry.start();
+            limit = isRepeated ? Unsigned.max(limit, entry.limit()) : entry.limit();
             if (next == entry.start() || entry.name() == Entry.NAMELESS) {
                 continue;
             }
@@ -84,7 +97,7 @@ public final class SymbolTable {
                 painter.paint(entry.start(), entry.start() + entry.size(), i);
                 sizedUntil = Unsigned.max(sizedUntil, entry.start() + entry.size());
             } else if (!Unsigned.less(entry.start(), sizedUntil)) {
-                painter.paint(entry.start(), Unsigned.min(next, entry.limit()), i);
+                painter.paint(entry.start(), Unsigned.min(next, limit), i);
             }
         }
         return painter.finish();

@@ -4,8 +4,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -18,10 +21,13 @@ import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.internal.table.DebugTables;
 import org.dwarfline.internal.table.Statements;
 import org.dwarfline.internal.table.Unit;
+import org.dwarfline.internal.table.UnitTable;
 import org.dwarfline.internal.text.FileNames;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.LineMatch;
+import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Text;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the addresses of source lines. It reads only the units that list a file. Safe for any number of threads. */
 public final class LineIndex {
@@ -61,12 +67,26 @@ public final class LineIndex {
 
     private final ConcurrentMap<String, List<SourceFile>> completeByBaseName = new ConcurrentHashMap<>();
     private final ConcurrentMap<Unit, Lazy<Boolean>> additions = new ConcurrentHashMap<>();
-    private final UnitsByFileName units;
-    private final DebugTables tables;
+    private final @Nullable UnitsByFileName units;
+    private final @Nullable DebugTables tables;
 
-    public LineIndex(DebugTables tables) {
+    /** {@code others} are tables of code that has no DWARF. */
+    public LineIndex(@Nullable DebugTables tables, List<UnitTable> others) {
         this.tables = tables;
-        units = new UnitsByFileName(tables);
+        units = tables == null ? null : new UnitsByFileName(tables);
+        others.forEach(this::addRows);
+    }
+
+    /** Such a table marks no statements, so a copy of a line starts at its first row in a scope. */
+    private void addRows(UnitTable table) {
+        record Copy(int scope, SourceLocation location) {}
+        Set<Copy> copies = new HashSet<>();
+        for (int row = 0; row < table.rowCount(); row++) {
+            SourceLocation location = table.location(row);
+            if (location != null && location.line() > 0 && copies.add(new Copy(table.scopeOf(row), location))) {
+                add(location.path(), location.line(), table.rowStart(row));
+            }
+        }
     }
 
     /** With all their statements, sorted. */
@@ -75,15 +95,17 @@ public final class LineIndex {
         if (known != null) {
             return known;
         }
-        List<Unit> listing = units.having(baseName);
+        List<Unit> listing = units == null ? List.of() : units.having(baseName);
         Parallel.forEach(
                 listing.size(),
                 i -> additions
-                        .computeIfAbsent(listing.get(i), unit -> new Lazy<>(() -> add(tables.statements(unit))))
+                        .computeIfAbsent(
+                                listing.get(i),
+                                unit -> new Lazy<>(
+                                        () -> add(Objects.requireNonNull(tables).statements(unit))))
                         .get());
         synchronized (this) {
-            List<SourceFile> files =
-                    listing.isEmpty() ? List.of() : List.copyOf(byBaseName.getOrDefault(baseName, List.of()));
+            List<SourceFile> files = List.copyOf(byBaseName.getOrDefault(baseName, List.of()));
             files.forEach(file -> file.sorted.get());
             if (!files.isEmpty()) {
                 completeByBaseName.put(baseName, files);
@@ -95,12 +117,16 @@ public final class LineIndex {
     private synchronized boolean add(Statements statements) {
         for (int i = 0; i < statements.addresses.size(); i++) {
             if (statements.path(statements.files.get(i)) instanceof Text path) {
-                SourceFile file = byPath.computeIfAbsent(path, this::newFile);
-                file.lines.add(statements.lines.get(i));
-                file.addresses.add(statements.addresses.get(i));
+                add(path, statements.lines.get(i), statements.addresses.get(i));
             }
         }
         return true;
+    }
+
+    private void add(Text path, int line, long address) {
+        SourceFile file = byPath.computeIfAbsent(path, this::newFile);
+        file.lines.add(line);
+        file.addresses.add(address);
     }
 
     private SourceFile newFile(Text path) {

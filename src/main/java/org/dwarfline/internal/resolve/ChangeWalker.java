@@ -3,6 +3,7 @@ package org.dwarfline.internal.resolve;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.table.DebugTables;
 import org.dwarfline.internal.table.Detail;
+import org.dwarfline.internal.table.GoTables;
 import org.dwarfline.internal.table.LiveCode;
 import org.dwarfline.internal.table.Unit;
 import org.dwarfline.internal.table.UnitTable;
@@ -24,8 +25,10 @@ public final class ChangeWalker {
     private final DwarfResolver resolver;
     private final LiveCode live;
     private final @Nullable DebugTables tables;
+    private final @Nullable GoTables go;
 
-    ChangeWalker(DwarfResolver resolver, LiveCode live, @Nullable DebugTables tables) {
+    ChangeWalker(DwarfResolver resolver, LiveCode live, @Nullable DebugTables tables, @Nullable GoTables go) {
+        this.go = go;
         this.resolver = resolver;
         this.live = live;
         this.tables = tables;
@@ -49,6 +52,7 @@ public final class ChangeWalker {
                 changes.answer(
                         address, answer, location == null || location.line() != 0 || resolver.locate(address) != null);
                 next = tables == null ? boundary : Unsigned.sooner(boundary, tables.nextChange(address));
+                next = go == null ? next : Unsigned.sooner(next, go.nextChange(address));
             }
             address = next;
         } while (address != end);

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongFunction;
@@ -14,6 +13,7 @@ import org.dwarfline.internal.concurrent.Lazy;
 import org.dwarfline.internal.locate.DebugFiles;
 import org.dwarfline.internal.object.CodeRanges;
 import org.dwarfline.internal.object.DebugSections;
+import org.dwarfline.internal.object.GoTable;
 import org.dwarfline.internal.object.Outline;
 import org.dwarfline.internal.object.Symbol;
 import org.dwarfline.internal.query.FunctionIndex;
@@ -25,6 +25,7 @@ import org.dwarfline.internal.symbol.SymbolNames;
 import org.dwarfline.internal.symbol.Symbols;
 import org.dwarfline.internal.table.DebugTables;
 import org.dwarfline.internal.table.Detail;
+import org.dwarfline.internal.table.GoTables;
 import org.dwarfline.internal.table.LiveCode;
 import org.dwarfline.internal.table.SectionChoice;
 import org.dwarfline.internal.table.Sequences;
@@ -66,6 +67,9 @@ public final class DwarfResolver implements Resolver {
     private final Lazy<LineIndex> lines = new Lazy<>(this::indexLines);
     private final LiveCode live;
     private final @Nullable DebugTables tables;
+    /** For the Go code that no unit has. */
+    private final @Nullable GoTables go;
+
     private final SymbolNames symbolNames = new SymbolNames();
     private final Account account;
     /** What an answer lacks when no unit has its address. */
@@ -83,6 +87,8 @@ public final class DwarfResolver implements Resolver {
                 ? null
                 : new Miss(Miss.Reason.NATIVE_ABSENT, "the native library is absent: " + nativeProblem);
         tables = sections == null ? null : new DebugTables(sections, files, live, nativeAbsent, footprint);
+        GoTable goTable = files.goTable();
+        go = goTable == null ? null : new GoTables(goTable, footprint);
         variables = new Lazy<>(() -> {
             List<Variable> described = tables == null ? List.of() : tables.readVariables();
             footprint.addAndGet((long) VARIABLE_SIZE * described.size());
@@ -98,14 +104,23 @@ public final class DwarfResolver implements Resolver {
     public Resolution resolve(long address) {
         Unit unit = tables == null ? null : tables.unitAt(address);
         if (tables == null || unit == null) {
-            Miss lack = tables == null ? withoutUnit : tables.missWithoutUnit(withoutUnit);
-            return live.code().contains(address) ? fromSymbol(live.symbolAt(address), null, lack) : OUTSIDE_CODE;
+            return live.code().contains(address) ? resolveWithoutUnit(address) : OUTSIDE_CODE;
         }
         UnitTable table = tables.table(unit, Detail.USUAL_FUNCTIONS);
         int row = table.rowAt(address);
         return table.isInFunction(row)
                 ? fromFunction(unit, table, row, address)
                 : resolveThoroughly(tables, knowing(tables, unit, address), address);
+    }
+
+    private Resolution resolveWithoutUnit(long address) {
+        UnitTable table = go == null ? null : go.tableAt(address);
+        if (table != null && table.isInFunction(table.rowAt(address))) {
+            Frame[] frames = table.frames(table.rowAt(address));
+            return new Resolution(List.of(frames), miss(table, frames[0].location()));
+        }
+        Miss lack = tables == null ? withoutUnit : tables.missWithoutUnit(withoutUnit);
+        return fromSymbol(live.symbolAt(address), null, table == null || table.miss() == null ? lack : table.miss());
     }
 
     private Resolution resolveThoroughly(DebugTables tables, Unit unit, long address) {
@@ -147,7 +162,8 @@ public final class DwarfResolver implements Resolver {
     public @Nullable SourceLocation locate(long address) {
         Unit unit = tables == null ? null : tables.unitAt(address);
         if (tables == null || unit == null) {
-            return null;
+            UnitTable table = go == null || !live.code().contains(address) ? null : go.tableAt(address);
+            return table == null ? null : table.location(table.rowAt(address));
         }
         SourceLocation location = line(tables, unit, address);
         return location != null ? location : line(tables, knowing(tables, unit, address), address);
@@ -185,8 +201,9 @@ public final class DwarfResolver implements Resolver {
         return sources;
     }
 
+    /** Go's own table counts, since it has lines and inlined calls too. */
     public boolean hasDwarf() {
-        return tables != null;
+        return tables != null || go != null;
     }
 
     @Override
@@ -209,17 +226,19 @@ public final class DwarfResolver implements Resolver {
 
     /** {@code shown} turns the tables' addresses into the user's. */
     public LineMatch addressesOf(String file, int line, LongFunction<Address> shown) {
-        return tables == null
-                ? new LineMatch(line, false, List.of())
-                : lines.get().find(file, line, shown);
+        return lines.get().find(file, line, shown);
     }
 
     public List<FunctionMatch> functionsNamed(String name, LongFunction<Address> shown) {
         return functions.get().find(name, shown);
     }
 
+    public Text relativePath(long address, Text path) {
+        return tables == null ? path : tables.relativePath(address, path);
+    }
+
     public ChangeWalker changes() {
-        return new ChangeWalker(this, live, tables);
+        return new ChangeWalker(this, live, tables, go);
     }
 
     public void buildAllTables(DoubleConsumer progress) {
@@ -229,7 +248,11 @@ public final class DwarfResolver implements Resolver {
     }
 
     private LineIndex indexLines() {
-        return new LineIndex(Objects.requireNonNull(tables));
+        return new LineIndex(tables, goTablesInUse());
+    }
+
+    private List<UnitTable> goTablesInUse() {
+        return go == null ? List.of() : go.all(start -> tables == null || tables.unitAt(start) == null);
     }
 
     private FunctionIndex indexFunctions() {
@@ -240,6 +263,7 @@ public final class DwarfResolver implements Resolver {
                 footprint.addAndGet(table.footprint() / 2);
             });
         }
+        goTablesInUse().forEach(table -> units.add(new UnitScopes(table, _ -> true)));
         return new FunctionIndex(units, symbols.code.get().all(), this::resolve);
     }
 

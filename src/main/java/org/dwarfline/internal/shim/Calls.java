@@ -53,7 +53,7 @@ final class Calls {
 
     static native int dwarfline_inflate(long in, long inSize, long out, long outSize);
 
-    static native int dwarfline_demangle(byte[] name, byte[] out, int capacity);
+    static native int dwarfline_demangle_with(int demanglers, byte[] name, byte[] out, int capacity);
 
     /** Why this thread's latest call failed. */
     static String lastError() {

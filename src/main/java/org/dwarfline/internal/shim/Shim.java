@@ -1,10 +1,8 @@
 package org.dwarfline.internal.shim;
 
 import java.io.IOException;
-import java.util.function.UnaryOperator;
 import org.dwarfline.internal.io.LoadFailure;
 import org.dwarfline.internal.io.Memory;
-import org.dwarfline.model.Text;
 import org.jspecify.annotations.Nullable;
 
 /** The native library, loaded once for the JVM on first use. */
@@ -20,10 +18,6 @@ public final class Shim {
 
     public static Memory memory() {
         return new NativeMemory();
-    }
-
-    public static UnaryOperator<Text> demangler() {
-        return Demangler.INSTANCE;
     }
 
     private static @Nullable String load() {

@@ -19,6 +19,7 @@ import org.dwarfline.internal.object.DebugSections;
 import org.dwarfline.internal.shim.Shim;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.Miss;
+import org.dwarfline.model.Text;
 import org.dwarfline.model.Variable;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class DebugTables implements AutoCloseable {
     private final DebugImage image;
     private final Units units;
     private final BuilderPool pool;
+    private final RelativePaths relativePaths;
     private final UnitDirectory byRange;
     /** Needed only for an address that no unit claims, and in pure Java. */
     private final Lazy<UnitDirectory> byLines;
@@ -48,6 +50,7 @@ public final class DebugTables implements AutoCloseable {
             throws IOException {
         image = new DebugImage(sections, files.splitFiles(), live, footprint);
         pool = new BuilderPool(image);
+        relativePaths = new RelativePaths(image, pool);
         try {
             units = Units.read(
                     sections, live, nativeAbsent == null, nativeAbsent != null ? nativeAbsent : files.miss());
@@ -165,6 +168,11 @@ public final class DebugTables implements AutoCloseable {
             }
             return hashes;
         });
+    }
+
+    public Text relativePath(long address, Text path) {
+        Unit unit = unitAt(address);
+        return unit == null || !unit.hasLines() ? path : relativePaths.of(unit, path);
     }
 
     public Statements statements(Unit unit) {

@@ -54,6 +54,18 @@ public final class Line {
         return true;
     }
 
+    /** Moves past the start of the next word if it is this. */
+    public boolean takePrefix(String prefix) {
+        for (int i = 0; i < prefix.length(); i++) {
+            if (position + i == end || bytes[position + i] != prefix.charAt(i)) {
+                return false;
+            }
+        }
+        position += prefix.length();
+        skipSpace();
+        return true;
+    }
+
     /** All that is left, without the spaces at its end. */
     public String takeRest() {
         String rest = new String(bytes, position, end - position, StandardCharsets.UTF_8);
