@@ -34,7 +34,9 @@ public record Miss(Reason reason, String detail) {
         /** The module's file cannot be found or read, and nothing stands in for it. */
         NO_BINARY,
         /** The file has no symbol that a frame names, or several. */
-        UNKNOWN_SYMBOL;
+        UNKNOWN_SYMBOL,
+        /** A trace lost events after the module was loaded, so another may have been there. The frames are the first's. */
+        MAYBE_REPLACED;
 
         private final String code = name().toLowerCase(Locale.ROOT);
 

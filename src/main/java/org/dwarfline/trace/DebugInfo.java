@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param func "NAME+0xOFFSET", for the function that the code physically lies in
  * @param src "FILE:LINE" of the first frame
  * @param frames innermost first, starting where the tracepoint was written
- * @param miss why anything is empty; null if nothing is
+ * @param miss why anything is empty or in doubt; null if nothing is
  * @param module the path that the trace gives; null if nothing was mapped there
  */
 public record DebugInfo(

@@ -14,7 +14,7 @@ import org.dwarfline.process.RuntimeAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives debug information for the events of one LTTng user-space trace. Feed it the events in order of time; it can then
+ * Gives debug information for the events of one LTTng user-space trace that something other than a {@link TraceReader} reads. Feed it the events in order of time; it can then
  * also answer for any earlier one. Safe for any number of threads.
  *
  * <pre>{@code
@@ -50,31 +50,11 @@ public final class Enricher {
         }
     }
 
-    private enum Use {
-        TRACEPOINT,
-        CALL,
-        INSTRUCTION
-    }
-
-    /** An answer that holds for a process until its map changes. */
-    private record Remembered(TracedProcess process, long version, long address, Use use, DebugInfo info) {}
-
-    private static final int MAX_REMEMBERED = 1 << 16;
-    private static final int MAX_UNPACKED = 256;
-
-    private final TracedModules modules;
-    private final Describer describer;
+    private final TracedProcesses processes;
     private final boolean ipOnly;
-    private final Map<Long, TracedProcess> processes = new HashMap<>();
-    private final Set<TracedProcess> withHistory = new HashSet<>();
-    /** Those with no history that are not packed, the longest unused first. */
-    private final SequencedSet<TracedProcess> unpacked = new LinkedHashSet<>();
-
-    private final Map<Long, Remembered> remembered = new HashMap<>();
 
     private Enricher(Builder builder) {
-        modules = new TracedModules(builder.symbolizer);
-        describer = new Describer(builder.fullPaths);
+        processes = new TracedProcesses(new TracedModules(builder.symbolizer, builder.fullPaths));
         ipOnly = builder.ipOnly;
     }
 
@@ -90,8 +70,10 @@ public final class Enricher {
     public static boolean tellsOfModules(String eventName) {
         return eventName.startsWith("lttng_ust_statedump:")
                 || eventName.startsWith("lttng_ust_lib:")
-                || eventName.startsWith("lttng_ust_dl:");
-    }
+                || eventName.startsWith("lttng_ust_dl:") || eventName.startsWith("ust_baddr_statedump:"); }
+
+ /** Whether such an event is a function's entry or exit, and so has the function's own address as its ip. */
+ static boolean isOfFunction(String eventName) { return eventName.startsWith("lttng_ust_cyg_profile"); }
 
     /** Feeds an event, and describes it. */
     public synchronized EventInfo enrich(TraceEvent event) {
@@ -102,95 +84,48 @@ public final class Enricher {
     /** Learns what an event says of its process's modules. It opens no file. */
     public synchronized void feed(TraceEvent event) {
         if (tellsOfModules(event.name())) {
-            TracedProcess process = processes.computeIfAbsent(event.vpid(), _ -> new TracedProcess(modules));
-            process.observe(event);
-            withHistory.add(process);
-            unpacked.remove(process);
+            processes.feed(event);
         }
     }
 
     /**
-     * Describes an event as things stood at its time. One that loads a module has names in that module only once the
+     * Learns that events were lost between two times. From the first on, a library that was loaded with {@code dlopen}
+     * before the second has a miss which says that it may have been replaced.
+     */
+    public synchronized void lost(long from, long to) {
+        processes.noteGap(from, to);
+    }
+
+    /**
+     * Describes an event as things stood at its time; a process's first state dump holds for its earlier events too. One that loads a module has names in that module only once the
      * build id that follows it has been fed.
      */
     public synchronized EventInfo describe(TraceEvent event) {
-        TracedProcess process = processes.get(event.vpid());
-        // These events have the function's own address as their ip.
-        boolean isOfFunction = event.name().startsWith("lttng_ust_cyg_profile");
-        Use use = isOfFunction ? Use.INSTRUCTION : Use.TRACEPOINT;
-        DebugInfo ip = lookUp(process, event.ip(), use, event.time(), tellsOfModules(event.name()));
-        return ipOnly || !isOfFunction
+        if (!isOfFunction(event.name())) {
+            return new EventInfo(lookUp(event, event.ip(), Place.Use.TRACEPOINT), null, null);
+        }
+        DebugInfo ip = lookUp(event, event.ip() != 0 ? event.ip() : event.number("addr", 0), Place.Use.INSTRUCTION);
+        return ipOnly
                 ? new EventInfo(ip, null, null)
-                : new EventInfo(
-                        ip,
-                        lookUpField(process, event, "addr", Use.INSTRUCTION),
-                        lookUpField(process, event, "call_site", Use.CALL));
+                : new EventInfo(ip, lookUpField(event, "addr", Place.Use.INSTRUCTION), lookUpField(event, "call_site", Place.Use.CALL));
     }
 
     /** Describes any address of a process, as things stood at a time. */
     public synchronized DebugInfo describe(long vpid, RuntimeAddress address, long time) {
-        Use use = address.kind() == AddressKind.RETURN ? Use.CALL : Use.INSTRUCTION;
-        return lookUp(processes.get(vpid), address.value(), use, time, false);
+        Place.Use use = address.kind() == AddressKind.RETURN ? Place.Use.CALL : Place.Use.INSTRUCTION;
+        return processes.process(vpid).placeAt(address.value(), use, time, false).info();
     }
 
     /** Frees what only earlier times need, so that a long trace takes no more memory than a short one. */
     public synchronized void forgetBefore(long time) {
-        for (TracedProcess process : List.copyOf(withHistory)) {
-            process.space().forgetBefore(time);
-            if (process.lastChange() <= time) {
-                withHistory.remove(process);
-                noteUnpacked(process);
-            }
-        }
+        processes.forgetBefore(time);
     }
 
-    private void noteUnpacked(TracedProcess process) {
-        unpacked.addLast(process);
-        if (unpacked.size() > MAX_UNPACKED) {
-            unpacked.removeFirst().pack();
-        }
+    private @Nullable DebugInfo lookUpField(TraceEvent event, String field, Place.Use use) {
+        return event.fields().apply(field) instanceof Number address ? lookUp(event, address.longValue(), use) : null;
     }
 
-    private @Nullable DebugInfo lookUpField(@Nullable TracedProcess process, TraceEvent event, String field, Use use) {
-        return event.fields().apply(field) instanceof Number address
-                ? lookUp(process, address.longValue(), use, event.time(), false)
-                : null;
-    }
-
-    private DebugInfo lookUp(
-            @Nullable TracedProcess process, long address, Use use, long time, boolean mayPrecedeBuildId) {
-        if (process == null) {
-            return Describer.NOT_MAPPED;
-        }
-        boolean isCurrent = time >= process.lastChange() && !mayPrecedeBuildId;
-        Long key = address ^ ((long) process.hashCode() << 32);
-        Remembered known = isCurrent ? remembered.get(key) : null;
-        if (known != null
-                && known.process() == process
-                && known.version() == process.version()
-                && known.address() == address
-                && known.use() == use) {
-            return known.info();
-        }
-        RuntimeAddress runtime =
-                use == Use.INSTRUCTION ? RuntimeAddress.exact(address) : RuntimeAddress.returningTo(address);
-        if (!withHistory.contains(process)) {
-            noteUnpacked(process);
-        }
-        Mapping mapping = process.space().mappingAt(runtime, time).orElse(null);
-        if (mapping == null) {
-            return Describer.NOT_MAPPED;
-        }
-        TracedModule module = modules.describe(mapping.module());
-        DebugInfo info = mayPrecedeBuildId && module.awaitsBuildId()
-                ? describer.unchecked(mapping, module, address)
-                : describer.describe(mapping, module, runtime, use == Use.TRACEPOINT);
-        if (isCurrent) {
-            if (remembered.size() >= MAX_REMEMBERED) {
-                remembered.clear();
-            }
-            remembered.put(key, new Remembered(process, process.version(), address, use, info));
-        }
-        return info;
+    private DebugInfo lookUp(TraceEvent event, long address, Place.Use use) {
+        return processes.process(event.vpid()).placeAt(address, use, event.time(), tellsOfModules(event.name())).info();
     }
 }

@@ -13,21 +13,8 @@ import org.dwarfline.internal.format.ctf.Event;
 import org.jspecify.annotations.Nullable;
 
 /** The times that a listing is between, which are both included. */
-public final class TimeWindow {
-    static final long GIGA = 1_000_000_000;
-
-    /** Loaded on first use. */
-    private static final class Zone {
-        /** In TZ, "GMT+3" is west of Greenwich, and Java alone takes it to be east. */
-        static final ZoneId LOCAL = System.getenv().getOrDefault("TZ", "").matches("GMT[-+]\\d.*")
-                ? ZoneOffset.ofTotalSeconds(-ZoneId.systemDefault()
-                        .getRules()
-                        .getOffset(Instant.EPOCH)
-                        .getTotalSeconds())
-                : ZoneId.systemDefault();
-    }
-
-    /** Given the time of the trace's first event, whose day a time of day is on. */
+final class TimeWindow {
+ /** Given the time of the trace's first event, whose day a time of day is on. */
     private final LongUnaryOperator beginGiven;
 
     private final LongUnaryOperator endGiven;
@@ -36,13 +23,13 @@ public final class TimeWindow {
     private long end;
 
     /**
-     * Each is {@code [YYYY-MM-DD ]HH:MM[:SS[.NS]]} in local time, {@code SECONDS[.NS]}, or null for no limit.
+     * Each is {@code [YYYY-MM-DD ]HH:MM[:SS[.NS]]} in the clock's zone, {@code SECONDS[.NS]}, or null for no limit.
      *
      * @throws IllegalArgumentException if one is no time, or they are in the wrong order
      */
-    public TimeWindow(@Nullable String begin, @Nullable String end) {
-        beginGiven = begin == null ? _ -> Long.MIN_VALUE : parse(begin);
-        endGiven = end == null ? _ -> Long.MAX_VALUE : parse(end);
+    TimeWindow(@Nullable String begin, @Nullable String end, TraceClock clock) {
+        beginGiven = begin == null ? _ -> Long.MIN_VALUE : parse(begin, clock);
+        endGiven = end == null ? _ -> Long.MAX_VALUE : parse(end, clock);
         if (begin != null
                 && end != null
                 && isTimeOfDay(begin) == isTimeOfDay(end)
@@ -55,17 +42,17 @@ public final class TimeWindow {
         return text.contains(":") && !text.contains("-");
     }
 
-    private static LongUnaryOperator parse(String given) {
+    private static LongUnaryOperator parse(String given, TraceClock clock) {
         // The brackets are those around a listing's times.
         String text = given.replaceAll("[\\[\\]]", "").strip();
         try {
             if (isTimeOfDay(text)) {
                 LocalTime time = LocalTime.parse(text);
-                return first -> nanos(local(first).toLocalDate().atTime(time));
+                return first -> clock.nanos(clock.local(first).toLocalDate().atTime(time));
             }
             long nanos = text.matches("-?\\d{1,19}(\\.\\d{1,9})?")
                     ? new BigDecimal(text).movePointRight(9).longValueExact()
-                    : nanos(LocalDateTime.parse(text.contains(":") ? text.replace(' ', 'T') : text + "T00:00"));
+                    : clock.nanos(LocalDateTime.parse(text.contains(":") ? text.replace(' ', 'T') : text + "T00:00"));
             return _ -> nanos;
         } catch (DateTimeException | ArithmeticException e) {
             throw new IllegalArgumentException(
@@ -73,15 +60,7 @@ public final class TimeWindow {
         }
     }
 
-    private static long nanos(LocalDateTime time) {
-        long seconds = time.atZone(Zone.LOCAL).toEpochSecond();
-        return Math.clamp(seconds, Long.MIN_VALUE / GIGA + 1, Long.MAX_VALUE / GIGA - 1) * GIGA
-                + time.get(ChronoField.NANO_OF_SECOND);
-    }
 
-    static LocalDateTime local(long nanos) {
-        return LocalDateTime.ofInstant(Instant.ofEpochSecond(0, nanos), Zone.LOCAL);
-    }
 
     /** Negative before the window, 0 in it, and positive after it. An event with no time is in it. */
     int place(long time) {

@@ -28,26 +28,31 @@ public record TraceEvent(String name, long time, long vpid, long ip, Function<St
         return fields.apply(field) instanceof Number number ? number.longValue() : otherwise;
     }
 
-    String text(String field) {
+    boolean has(String field) { return fields.apply(field) != null; }
+
+ String text(String field) {
         return fields.apply(field) instanceof CharSequence text ? text.toString() : "";
     }
 
-    /** In hexadecimal; empty if it is missing or malformed. */
+    /** In hexadecimal; empty if it is missing or malformed. No pattern switch, since linking one would slow the start. */
     String buildId() {
-        return switch (fields.apply("build_id")) {
-            case byte[] bytes -> HexFormat.of().formatHex(bytes);
-            case long[] numbers -> hex(Arrays.stream(numbers).boxed().toList());
-            case List<?> parts when parts.stream().allMatch(Number.class::isInstance) -> hex(parts);
-            case CharSequence text
-            when text.length() % 2 == 0 && text.chars().allMatch(HexFormat::isHexDigit) ->
-                text.toString().toLowerCase(Locale.ROOT);
-            case null, default -> "";
-        };
+        Object id = fields.apply("build_id");
+        if (id instanceof byte[] bytes) {
+            return HexFormat.of().formatHex(bytes);
+        }
+        if (id instanceof CharSequence text) {
+            boolean isHex = text.length() % 2 == 0 && text.chars().allMatch(HexFormat::isHexDigit);
+            return isHex ? text.toString().toLowerCase(Locale.ROOT) : "";
+        }
+        List<?> parts = id instanceof long[] numbers ? Arrays.stream(numbers).boxed().toList() : id instanceof List<?> list ? list : List.of();
+        StringBuilder digits = new StringBuilder();
+        for (Object part : parts) {
+            if (!(part instanceof Number number)) {
+                return "";
+            }
+            HexFormat.of().toHexDigits(digits, number.byteValue());
+        }
+        return digits.toString();
     }
 
-    private static String hex(List<?> bytes) {
-        return bytes.stream()
-                .map(part -> HexFormat.of().toHexDigits(((Number) part).byteValue()))
-                .collect(Collectors.joining());
-    }
 }

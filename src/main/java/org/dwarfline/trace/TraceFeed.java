@@ -1,98 +1,124 @@
 package org.dwarfline.trace;
 
 import java.util.HashSet;
-import java.util.Objects;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Set;
 import org.dwarfline.internal.format.ctf.Event;
+import org.dwarfline.internal.format.ctf.EventClass;
 import org.dwarfline.internal.format.ctf.Fields;
-import org.dwarfline.internal.format.ctf.IntegerClass;
 import org.dwarfline.internal.format.ctf.Metadata;
+import org.dwarfline.internal.format.ctf.StreamClass;
 import org.dwarfline.internal.format.ctf.StructClass;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the events of one trace, with all its chunks, to an enricher. For one thread at a time. */
+/** Gives the events of one trace, with all its chunks, to its processes. For one thread at a time. */
 final class TraceFeed {
     private static final long SEVERAL = -1;
+    /** Each chunk has classes of its own. */
+    private static final int MAX_KINDS = 1 << 14;
 
-    final Enricher enricher;
+    final String identity;
+    final String host;
+    final TracedProcesses processes;
 
-    private final String domain;
+    /** Whether any events have been lost so far. */
+    boolean hasLost;
+
+    private final EventFilter filter;
+    private final boolean isKernel;
+ private final boolean isUserSpace;
     /** Stated by a trace that has buffers for each process. */
-    private final @Nullable Object onlyProcess;
+    private final long onlyPid;
 
+    private final Map<EventClass, EventKind> kinds = new IdentityHashMap<>();
     private final Set<String> missingContexts = new HashSet<>();
+    private @Nullable Metadata chunk;
     private boolean hasStateDump;
-    /** The pid namespace of the events that tell of modules: 0 if they state none, or {@link #SEVERAL}. */
-    private long knownNamespace;
+    private boolean recordsDumpEnds;
+    /** Whether the events that tell of modules say which pid namespace they are from. */
+    private boolean knowsNamespaces;
+    /** The one that they have said, 0 before any has, or {@link #SEVERAL}. */
+    private long onlyNamespace;
 
-    // Where the contexts are, in the class that was seen last.
-    private @Nullable StructClass contextClass;
-    private int ip = -1;
-    private int vpid = -1;
-    private int namespace = -1;
-
-    TraceFeed(Metadata trace, Enricher enricher) {
-        this.enricher = enricher;
-        domain = String.valueOf(trace.environment("domain"));
-        onlyProcess = trace.environment("vpid");
+    TraceFeed(Metadata trace, TracedModules modules, EventFilter filter) {
+        this.filter = filter;
+        identity = trace.identity();
+        host = String.valueOf(trace.environment("hostname"));
+        processes = new TracedProcesses(modules);
+        isKernel = "kernel".equals(trace.environment("domain"));
+ isUserSpace = "ust".equals(trace.environment("domain"));
+        onlyPid = trace.environment("vpid") instanceof Long pid ? pid : TracedEvent.UNKNOWN;
     }
 
-    /** Null if its process is not known. */
-    @Nullable
-    TraceEvent convert(Event event) {
+    /** Whether it is worth waiting for a state dump. */
+    boolean recordsDumpEnds() {
+        return recordsDumpEnds;
+    }
+
+    /** Learns what the event says of modules. */
+    TracedEvent take(Event event) {
+        EventKind kind = kinds.get(event.type());
+        if (kind == null) {
+            kind = learn(event);
+        }
         Fields context = event.commonContext();
-        findContexts(context == null ? null : context.type());
-        String name = Objects.requireNonNullElse(event.type().name(), "");
-        hasStateDump = hasStateDump || name.equals("lttng_ust_statedump:bin_info");
-        Object process = context != null && vpid >= 0 ? context.values()[vpid] : onlyProcess;
-        if (ip < 0 && !Enricher.tellsOfModules(name)) {
-            missingContexts.add("ip");
+        long pid = TracedEvent.integer(context, kind.pid, onlyPid);
+        if (pid == TracedEvent.UNKNOWN || isKernel) {
+            return new TracedEvent(event, kind, pid, 0, null);
         }
-        if (process == null) {
-            missingContexts.add("vpid");
+        long stated = TracedEvent.integer(context, kind.namespace, 0);
+ long namespace = namespaceOf(kind, stated);
+ long id = pid ^ (namespace << Integer.SIZE);
+        if (kind.tellsOfModules) {
+            Fields payload = event.payload();
+            processes.feed(new TraceEvent(kind.name, event.time(), id, 0, payload == null ? _ -> null : payload::get));
         }
-        if (!(process instanceof Long number) || domain.equals("kernel")) {
-            return null;
-        }
-        Fields payload = event.payload();
-        long key = number ^ (namespaceOf(name, valueAt(context, namespace)) << 32);
-        return new TraceEvent(
-                name, event.time(), key, valueAt(context, ip), payload == null ? _ -> null : payload::get);
-    }
-
-    /** Whether the event that was converted last has an address to describe. */
-    boolean hadIp() {
-        return ip >= 0;
+        return new TracedEvent(event, kind, pid, stated != 0 ? stated : namespace, processes.process(id));
     }
 
     /** Containers reuse process ids. Channels may differ in whether they say which one an event is from. */
-    private long namespaceOf(String eventName, long stated) {
-        if (stated != 0 && stated != knownNamespace && Enricher.tellsOfModules(eventName)) {
-            knownNamespace = knownNamespace == 0 ? stated : SEVERAL;
+    private long namespaceOf(EventKind kind, long stated) {
+        if (kind.tellsOfModules && stated != 0 && stated != onlyNamespace) {
+            onlyNamespace = onlyNamespace == 0 ? stated : SEVERAL;
         }
-        return knownNamespace == SEVERAL || (knownNamespace != 0 && stated != 0) ? stated : knownNamespace;
+        return !knowsNamespaces ? 0 : stated != 0 || onlyNamespace == SEVERAL ? stated : onlyNamespace;
     }
 
-    private static long valueAt(@Nullable Fields context, int index) {
-        return context == null || index < 0 ? 0 : (Long) context.values()[index];
-    }
-
-    private void findContexts(@Nullable StructClass type) {
-        if (!Objects.equals(type, contextClass)) {
-            contextClass = type;
-            ip = integerIndex(type, "ip");
-            vpid = integerIndex(type, "vpid");
-            namespace = integerIndex(type, "pid_ns");
+    private EventKind learn(Event first) {
+        if (!first.trace().equals(chunk)) {
+            chunk = first.trace();
+            first.trace().streams().forEach(this::learn);
+            if (kinds.size() > MAX_KINDS) {
+                kinds.clear();
+            }
         }
+        EventKind kind = new EventKind(first, this, filter);
+        kinds.put(first.type(), kind);
+        hasStateDump |= kind.name.endsWith("statedump:bin_info") || kind.name.endsWith("statedump:soinfo");
+        if (kind.isPicked && kind.ip < 0 && !kind.tellsOfModules && !kind.isOfFunction()) {
+            missingContexts.add("ip");
+        }
+        if (kind.pid < 0 && onlyPid == TracedEvent.UNKNOWN) {
+            missingContexts.add("vpid");
+        }
+        return kind;
     }
 
-    private static int integerIndex(@Nullable StructClass type, String name) {
-        int index = type == null ? -1 : type.indexOf(name);
-        return type != null && index >= 0 && type.member(index).type() instanceof IntegerClass ? index : -1;
+    private void learn(StreamClass stream) {
+        StructClass context = stream.commonContext();
+        for (EventClass type : stream.events().values()) {
+            String name = type.name();
+            if (name != null && Enricher.tellsOfModules(name)) {
+                processes.noteRecorded(name);
+                recordsDumpEnds |= name.endsWith("statedump:end");
+                knowsNamespaces |= context != null && context.indexOfInteger("pid_ns") >= 0;
+            }
+        }
     }
 
     void reportTo(TraceNotes notes) {
-        if (domain.equals("ust")) {
+        if (isUserSpace) {
             notes.missingContexts.addAll(missingContexts);
             notes.lacksStateDump |= !hasStateDump;
         }

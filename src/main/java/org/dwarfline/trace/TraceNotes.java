@@ -2,58 +2,87 @@ package org.dwarfline.trace;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import org.dwarfline.internal.format.ctf.Event;
-import org.dwarfline.internal.format.ctf.TraceListener;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Shortfall;
 
-/** Says what a trace lacks: losses as they are met, and all else after the last event. For one thread at a time. */
-final class TraceNotes implements TraceListener {
+/** Says what a trace lacks: losses as they are met, and all else after the last event. */
+final class TraceNotes {
     private static final String MODULE_EVENTS = "lttng enable-event -u 'lttng_ust_statedump:*,lttng_ust_lib:*'";
     private static final int MAX_DAMAGE_LINES = 100;
 
-    private final Consumer<String> warnings;
-    private final List<String> damage = new ArrayList<>();
-    private final Shortfall.Tally shortfalls = new Shortfall.Tally();
-    private long damageCount;
-
-    // What the traces were recorded without.
+    // What the reading thread has met.
     final Set<String> missingContexts = new TreeSet<>();
     boolean lacksStateDump;
+    boolean hasAddresses;
+    long discardedEvents;
+    long discardedPackets;
 
-    TraceNotes(Consumer<String> warnings) {
+    private final List<String> damage = new ArrayList<>();
+    private long damageCount;
+
+    // What the writing thread has met.
+    private final Shortfall.Tally shortfalls = new Shortfall.Tally();
+    private final Map<String, Long> doubted = new LinkedHashMap<>();
+    boolean lacksThreads;
+
+    private final Consumer<String> warnings;
+    private final TraceClock clock;
+    private boolean isFinished;
+
+    TraceNotes(Consumer<String> warnings, TraceClock clock) {
         this.warnings = warnings;
+        this.clock = clock;
     }
 
-    @Override
-    public void lost(long count, String what, Path file, long before) {
-        String when = before == Event.NO_TIME
-                ? ""
-                : " before " + TimeWindow.local(before).toLocalTime();
-        warnings.accept(file + ": the tracer discarded " + count + " " + what + when);
+    void lost(long events, long packets, Path file, long before) {
+        discardedEvents += events;
+        discardedPackets += packets;
+        String what = events > 0 ? events + " events" : packets + " packets";
+        String when = before == TracedEvent.NO_TIME ? "" : " before " + clock.local(before).toLocalTime();
+        warnings.accept(file + ": the tracer discarded " + what + when);
     }
 
-    @Override
-    public void damaged(String message) {
+    void damaged(String message) {
         if (damageCount++ < MAX_DAMAGE_LINES) {
             damage.add(message);
         }
     }
 
-    void count(DebugInfo info) {
+    List<String> damage() {
+        return List.copyOf(damage);
+    }
+
+    /** Whether there is nothing to count. LTTng's own events never are, since few have its debug files or want them. */
+    static boolean isUnremarkable(TracedEvent event) {
+        return event.ip == null || event.kind.tellsOfModules || event.ip.info().miss() == null;
+    }
+
+    void count(TracedEvent event) {
+        DebugInfo info = event.debugInfo();
         Miss miss = info.miss();
-        if (miss != null && info.src().isEmpty()) {
-            shortfalls.add(new Shortfall(Objects.requireNonNullElse(info.module(), "unknown modules"), 1, miss));
+        if (miss == null || isUnremarkable(event)) {
+            return;
+        }
+        String module = Objects.requireNonNullElse(info.module(), "unknown modules");
+        if (miss.reason() == Miss.Reason.MAYBE_REPLACED) {
+            doubted.merge(module, 1L, Long::sum);
+        } else if (info.src().isEmpty()) {
+            shortfalls.add(new Shortfall(module, 1, miss));
         }
     }
 
-    /** Returns whether all of the trace could be read. */
-    boolean finish() {
+    void finish() {
+        if (isFinished) {
+            return;
+        }
+        isFinished = true;
         List<String> commands = new ArrayList<>();
         if (!missingContexts.isEmpty()) {
             commands.add("lttng add-context -u -t " + String.join(" -t ", missingContexts));
@@ -64,15 +93,18 @@ final class TraceNotes implements TraceListener {
         if (!commands.isEmpty()) {
             warnings.accept("for debug information, record with: " + String.join("; ", commands));
         }
+        if (lacksThreads) {
+            warnings.accept("each process is taken to be one thread; to tell threads apart, record with: lttng add-context -u -t vtid");
+        }
         for (Shortfall shortfall : shortfalls.all()) {
             if (!lacksStateDump || shortfall.miss().reason() != Miss.Reason.NOT_MAPPED) {
                 warnings.accept(shortfall.describe("event"));
             }
         }
+        doubted.forEach((module, count) -> warnings.accept(module + ": " + count + (count == 1 ? " event" : " events") + " may be misnamed: " + Describer.MAYBE_REPLACED));
         damage.forEach(warnings);
         if (damageCount > damage.size()) {
             warnings.accept("and " + (damageCount - damage.size()) + " more parts are damaged");
         }
-        return damageCount == 0;
     }
 }

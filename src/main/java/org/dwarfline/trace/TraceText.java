@@ -1,84 +1,106 @@
 package org.dwarfline.trace;
 
-import static org.dwarfline.trace.TimeWindow.GIGA;
+import static org.dwarfline.trace.TraceClock.GIGA;
 
-import java.time.LocalTime;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
 import org.dwarfline.internal.format.ctf.Event;
 import org.dwarfline.internal.format.ctf.FieldText;
 import org.dwarfline.internal.format.ctf.Fields;
-import org.dwarfline.internal.format.ctf.Metadata;
 import org.dwarfline.internal.io.Output;
 import org.dwarfline.model.Text;
+import org.dwarfline.trace.TraceReader.TimeFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of babeltrace2's default format. */
-final class TraceText implements Consumer<TraceListing.Row> {
+final class TraceText {
+    private static final int CYCLE_DIGITS = 20;
+    private static final int CYCLE_DELTA_DIGITS = 12;
 
     private final Output out;
     private final FieldText fields;
+    private final TraceClock clock;
+    private @Nullable Event previous;
 
     // Most events share these with the one before.
     private long second = Long.MIN_VALUE;
-    private Text clockText = Text.of("");
-    private @Nullable Metadata trace;
-    private Text origin = Text.of("");
-    private final Map<String, Text> names = new HashMap<>();
+    private Text secondText = Text.of("");
+    private @Nullable Fields packet;
+    private byte[] packetText = {};
 
-    TraceText(Output out) {
+    TraceText(Output out, TraceClock clock) {
         this.out = out;
+        this.clock = clock;
         fields = new FieldText(out);
     }
 
-    @Override
-    public void accept(TraceListing.Row row) {
-        Event event = row.event;
+    /** The next delta is from this event, or unknown. */
+    void follow(@Nullable TracedEvent event) {
+        previous = event == null ? null : event.raw;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The events of a packet share its context.
+    void write(TracedEvent traced) {
+        Event event = traced.raw;
         if (event.time() != Event.NO_TIME) {
-            writeTime(event.time());
-            writeDelta(event.time(), row.previousTime);
+            if (clock.format() == TimeFormat.CYCLES) {
+                writeCycles(event.cycles());
+            } else {
+                writeTime(event.time());
+                writeDelta(event.time());
+            }
+            previous = event;
         }
-        if (!event.trace().equals(trace)) {
-            trace = event.trace();
-            origin = originOf(event.trace());
+        out.text(traced.kind.heading);
+        int start = out.size();
+        if (event.packetContext() == packet) {
+            out.write(packetText, 0, packetText.length);
+        } else {
+            packet = event.packetContext();
+            writeScope(packet, null, start);
+            packetText = out.copyFrom(start);
         }
-        out.text(origin);
-        out.text(names.computeIfAbsent(
-                Objects.requireNonNullElse(event.type().name(), "<unknown>"), name -> Text.of(name + ": ")));
-        boolean isFirst = writeScope(event.packetContext(), null, true);
-        isFirst = writeScope(event.commonContext(), row.info == null ? null : row.info.ip(), isFirst);
-        isFirst = writeScope(event.specificContext(), null, isFirst);
-        writeScope(event.payload(), null, isFirst);
+        writeScope(event.commonContext(), traced.ip, start);
+        writeScope(event.specificContext(), null, start);
+        writeScope(event.payload(), null, start);
         out.write('\n');
     }
 
-    private void writeTime(long time) {
-        if (time < 0) {
-            out.ascii("[-");
-            writeSeconds(-time);
-            return;
+    private void writeCycles(long cycles) {
+        out.ascii("[" + StringUtils.leftPad(Long.toUnsignedString(cycles), CYCLE_DIGITS, '0') + "] ");
+        if (clock.hasDeltas()) {
+            String delta = previous == null ? "" : Long.toUnsignedString(cycles - previous.cycles());
+            out.ascii("(+" + StringUtils.leftPad(delta, CYCLE_DELTA_DIGITS, previous == null ? '?' : '0') + ") ");
         }
-        if (time / GIGA != second) {
-            second = time / GIGA;
-            LocalTime withSeconds = TimeWindow.local(second * GIGA + 1).toLocalTime();
-            clockText = Text.of("[" + withSeconds.toString().substring(0, "HH:MM:SS.".length()));
-        }
-        out.text(clockText);
-        out.padded((int) (time - second * GIGA), 9);
     }
 
-    private void writeDelta(long time, long previousTime) {
-        if (previousTime == Event.NO_TIME) {
-            out.ascii("] (+?.?????????) ");
+    private void writeTime(long time) {
+        if (time < 0 || clock.format() == TimeFormat.SECONDS) {
+            out.ascii(time < 0 ? "[-" : "[");
+            writeSeconds(Math.abs(time));
             return;
         }
-        out.ascii("] (+");
-        writeSeconds(time - previousTime);
-        out.ascii(") ");
+        if (time < second || time - second >= GIGA || second < 0) {
+            second = time - time % GIGA;
+            // With a nanosecond, no part of it is left out.
+            String[] dateAndTime = StringUtils.split(clock.local(second + 1).toString(), 'T');
+            String date = clock.format() == TimeFormat.DATE ? dateAndTime[0] + " " : "";
+            secondText = Text.of("[" + date + dateAndTime[1].substring(0, "HH:MM:SS.".length()));
+        }
+        out.text(secondText);
+        out.padded((int) (time - second), 9);
+    }
+
+    private void writeDelta(long time) {
+        if (!clock.hasDeltas()) {
+            out.ascii("] ");
+        } else if (previous == null) {
+            out.ascii("] (+?.?????????) ");
+        } else {
+            out.ascii("] (+");
+            writeSeconds(time - previous.time());
+            out.write(')');
+            out.write(' ');
+        }
     }
 
     private void writeSeconds(long nanos) {
@@ -88,39 +110,49 @@ final class TraceText implements Consumer<TraceListing.Row> {
         out.padded((int) (nanos - seconds * GIGA), 9);
     }
 
-    private static Text originOf(Metadata trace) {
-        List<String> parts = new ArrayList<>();
-        for (String name : List.of("hostname", "procname", "vpid")) {
-            Object value = trace.environment(name);
-            if (value != null) {
-                parts.add(name.equals("vpid") ? "(" + value + ")" : value.toString());
-            }
+    /** {@code first} is where the line's first scope goes. */
+    private void writeScope(@Nullable Fields scope, @Nullable Place place, int first) {
+        boolean isShown = scope != null && !scope.type().isInternal();
+        if (!isShown && place == null) {
+            return;
         }
-        return Text.of(parts.isEmpty() ? "" : String.join(":", parts) + " ");
+        if (out.size() > first) {
+            out.write(',');
+            out.write(' ');
+        }
+        out.write('{');
+        int start = out.size();
+        if (scope != null) {
+            // babeltrace2 can save a trace with its own debug_info as the last context.
+            int last = scope.type().size() - 1;
+            boolean isSaved = place != null && last >= 0 && scope.type().member(last).name().toString().equals("debug_info");
+            fields.members(scope, isSaved ? last : -1);
+        }
+        if (place != null) {
+            if (out.size() > start) {
+                out.write(',');
+            }
+            writeInfo(place);
+        }
+        out.write(' ');
+        out.write('}');
     }
 
-    /** Returns whether the line still has no scope. */
-    private boolean writeScope(@Nullable Fields scope, @Nullable DebugInfo info, boolean isFirst) {
-        if (scope == null || scope.type().isInternal()) {
-            return isFirst;
+    private void writeInfo(Place place) {
+        byte[] listed = place.listed;
+        if (listed != null) {
+            out.write(listed, 0, listed.length);
+            return;
         }
-        out.ascii(isFirst ? "{" : ", {");
-        // babeltrace2 can save a trace with its own debug_info as the last context.
-        int last = scope.type().size() - 1;
-        fields.members(
-                scope.type(),
-                scope.values(),
-                info != null && scope.type().member(last).key().endsWith("debug_info") ? last : -1);
-        if (info != null) {
-            out.ascii(", debug_info = { bin = ");
-            fields.quoted(info.bin());
-            out.ascii(", func = ");
-            fields.quoted(info.func());
-            out.ascii(", src = ");
-            fields.quoted(info.src());
-            out.ascii(" }");
-        }
+        DebugInfo info = place.info();
+        int start = out.size();
+        out.ascii(" debug_info = { bin = ");
+        fields.quoted(info.bin());
+        out.ascii(", func = ");
+        fields.quoted(info.func());
+        out.ascii(", src = ");
+        fields.quoted(info.src());
         out.ascii(" }");
-        return false;
+        place.listed = out.copyFrom(start);
     }
 }

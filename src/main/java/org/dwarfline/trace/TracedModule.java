@@ -1,52 +1,63 @@
 package org.dwarfline.trace;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.internal.collect.Numbering;
+import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.BinaryId;
-import org.dwarfline.model.DebugLink;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
+import org.dwarfline.process.Mapping;
 import org.dwarfline.process.NativeModule;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All that a trace has said of a module. Equal ones share an open binary, whichever processes load them.
- *
- * @param size of its image in memory
- * @param hasBuildId whether the tracer found one, which then comes in a later event
- */
-record TracedModule(
-        String path,
-        long size,
-        boolean isPositionIndependent,
-        boolean hasBuildId,
-        @Nullable String buildId,
-        @Nullable DebugLink debugLink) {
-    /** From an event that announces one. */
-    static TracedModule of(TraceEvent event) {
-        boolean isPic = event.number("is_pic", 1) != 0;
-        boolean hasBuildId = event.number("has_build_id", 0) != 0;
-        return new TracedModule(event.text("path"), event.number("memsz", 0), isPic, hasBuildId, null, null);
+/** A module and the places in it that events have named. All processes that load it share one, wherever they do. */
+final class TracedModule {
+    final ModuleFacts facts;
+    final Describer describer;
+    /** At the module's {@linkplain ModuleFacts#anchor anchor}. */
+    final Mapping mapping;
+
+    private final List<Place> places = new ArrayList<>(0);
+    private @Nullable Numbering placeNumbers;
+
+    TracedModule(ModuleFacts facts, Symbolizer symbolizer, Describer describer) {
+        this.facts = facts;
+        this.describer = describer;
+        NativeModule module = NativeModule.of(facts.path(), () -> find(facts, symbolizer));
+        mapping = Mapping.ofImage(module, AddressRange.ofSize(facts.anchor(), facts.size()));
     }
 
-    TracedModule with(@Nullable String id, @Nullable DebugLink link) {
-        return new TracedModule(path, size, isPositionIndependent, hasBuildId, id, link);
+    private static Binary find(ModuleFacts facts, Symbolizer symbolizer) throws MissException {
+        Binary binary = symbolizer.find(new BinaryId(facts.path(), facts.buildId(), facts.debugLink(), null));
+        long found = binary.loadedRange().end() - binary.loadedRange().start();
+        if (facts.buildId() == null && found != facts.size()) {
+            throw new MissException(
+                    Miss.Reason.BUILD_ID_DIFFERS,
+                    binary + " is another build: it takes " + found + " bytes of memory, not " + facts.size());
+        }
+        return binary;
     }
 
-    boolean awaitsBuildId() {
-        return hasBuildId && buildId == null;
+    /** The place at a distance from the module's start. {@code onNew} runs if it was not known. */
+    Place placeAt(long offset, Place.Use use, Place.Trust trust, Runnable onNew) {
+        if (placeNumbers == null) {
+            placeNumbers = new Numbering();
+        }
+        int number = placeNumbers.numberOf(Place.key(offset, use, trust));
+        if (number < places.size()) {
+            return places.get(number);
+        }
+        Place place = new Place(this, offset, use, trust);
+        places.add(place);
+        onNew.run();
+        return place;
     }
 
-    NativeModule toNative(Symbolizer symbolizer) {
-        return NativeModule.of(path, () -> {
-            Binary binary = symbolizer.find(new BinaryId(path, buildId, debugLink, null));
-            long found = binary.loadedRange().end() - binary.loadedRange().start();
-            if (buildId == null && found != size) {
-                throw new MissException(
-                        Miss.Reason.BUILD_ID_DIFFERS,
-                        binary + " is another build: it takes " + found + " bytes of memory, not " + size);
-            }
-            return binary;
-        });
+    void forgetPlaces() {
+        places.clear();
+        placeNumbers = null;
     }
 }

@@ -1,28 +1,50 @@
 package org.dwarfline.trace;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.dwarfline.Symbolizer;
-import org.dwarfline.process.NativeModule;
+import org.jspecify.annotations.Nullable;
 
-/** The distinct modules of a trace. */
+/** What the processes of some traces share: modules, tables of them, and places in them. For one thread at a time. */
 final class TracedModules {
+    private static final int MAX_PLACES = 1 << 17;
+    private static final int MAX_TABLES = 1 << 12;
+
     private final Symbolizer symbolizer;
-    private final Map<TracedModule, NativeModule> natives = new HashMap<>();
-    private final Map<NativeModule, TracedModule> descriptions = new HashMap<>();
+    private final Describer describer;
+    private final Map<List<@Nullable Object>, TracedModule> modules = new HashMap<>();
+    /** The latest with each list of modules. */
+    private final Map<List<TracedModule>, ModuleTable> tables = new HashMap<>();
 
-    TracedModules(Symbolizer symbolizer) {
+    private final Runnable countPlace = this::countPlace;
+    private int placeCount;
+
+    TracedModules(Symbolizer symbolizer, boolean fullPaths) {
         this.symbolizer = symbolizer;
+        describer = new Describer(fullPaths);
     }
 
-    NativeModule toNative(TracedModule module) {
-        NativeModule known = natives.computeIfAbsent(module, first -> first.toNative(symbolizer));
-        descriptions.putIfAbsent(known, module);
-        return known;
+    TracedModule moduleOf(ModuleFacts facts) {
+        return modules.computeIfAbsent(facts.key(), _ -> new TracedModule(facts, symbolizer, describer));
     }
 
-    TracedModule describe(NativeModule module) {
-        return Objects.requireNonNull(descriptions.get(module));
+    /** An equal table, which shares what it can: all with a forked process, and the list with another run. */
+    ModuleTable share(ModuleTable table) {
+        if (tables.size() >= MAX_TABLES) {
+            tables.clear();
+        }
+        return tables.merge(table.modules(), table, (known, fresh) -> fresh.sharingWith(known));
+    }
+
+    Place placeAt(TracedModule module, long offset, Place.Use use, Place.Trust trust) {
+        return module.placeAt(offset, use, trust, countPlace);
+    }
+
+    private void countPlace() {
+        if (++placeCount > Math.max(MAX_PLACES, modules.size())) {
+            modules.values().forEach(TracedModule::forgetPlaces);
+            placeCount = 0;
+        }
     }
 }

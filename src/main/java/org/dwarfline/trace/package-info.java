@@ -1,4 +1,4 @@
-/** Adds debug information to the events of LTTng's user-space tracer, whatever reads them. */
+/** Reads CTF traces, and adds debug information to the events of LTTng's user-space tracer. */
 @NullMarked
 package org.dwarfline.trace;
 

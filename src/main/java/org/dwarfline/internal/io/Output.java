@@ -148,7 +148,10 @@ public final class Output extends OutputStream {
         return taken;
     }
 
-    public int size() {
+    /** A copy of all from here on. */
+ public byte[] copyFrom(int start) { return Arrays.copyOfRange(bytes, start, size); }
+
+ public int size() {
         return size;
     }
 

@@ -61,7 +61,9 @@ final class BitReader {
         limit = fileEnd;
     }
 
-    void limitTo(long contentEnd) {
+    void moveTo(long earlier) { position = earlier; }
+
+ void limitTo(long contentEnd) {
         limit = contentEnd;
     }
 
@@ -109,15 +111,28 @@ final class BitReader {
 
     /** A number of a fixed size, not sign-extended. */
     long read(BitLayout layout) throws IOException {
-        align((int) layout.alignment());
+        return numberAt(take((int) layout.alignment(), layout.size()), layout);
+    }
+
+    /** Aligns, and steps over so many bits. Returns their place, which holds until the next read. */
+    int take(int alignment, int size) throws IOException {
+        long start = position + ((packetStart - position) & (alignment - 1));
+        position = start;
+        if (start + size > Math.min(limit, windowEnd << 3) || start < windowStart << 3) {
+            require(size);
+        }
+        position = start + size;
+        return (int) (start - (windowStart << 3));
+    }
+
+    /** The number at a place among the bits that were taken last, not sign-extended. */
+    long numberAt(int place, BitLayout layout) {
         int size = layout.size();
-        int index = require(size);
-        int skipped = (int) position & 7;
-        position += size;
-        long word = words.getLong(index);
-        long ninth = window[index + Long.BYTES] & 0xffL;
+        int skipped = place & 7;
+        long word = words.getLong(place >>> 3);
+        long ninth = window[(place >>> 3) + Long.BYTES] & 0xffL;
         ByteOrder order = layout.order();
-        long value = ByteOrder.LITTLE_ENDIAN.equals(order != null ? order : traceOrder)
+        long value = (order != null ? order : traceOrder) == ByteOrder.LITTLE_ENDIAN
                 ? ((word >>> skipped) | (ninth << 1 << (63 - skipped))) << -size >>> -size
                 : ((Long.reverseBytes(word) << skipped) | (ninth >>> (Byte.SIZE - skipped))) >>> -size;
         return layout.isReversed() ? Long.reverse(value) >>> -size : value;

@@ -34,6 +34,11 @@ final class DataStream {
     private long packetBegin;
     private long sequenceNumber;
     private long discarded;
+ private long packetEndTime = Event.NO_TIME;
+
+ private long eventTime = Event.NO_TIME;
+ /** The reader that met damage, if no sound packet has come since. */
+ private @Nullable PacketReader damaged;
 
     DataStream(int rank, List<StreamFile> files, TraceListener listener) {
         this.rank = rank;
@@ -51,8 +56,7 @@ final class DataStream {
                 PacketReader current = reader != null ? reader : new PacketReader(files.getFirst(), packetBegin);
                 reader = current;
                 Event event = current.nextEvent();
-                if (event != null) {
-                    return event;
+                if (event != null) { eventTime = event.time(); return event;
                 }
                 if (current.nextPacket()) {
                     account(current);
@@ -61,10 +65,9 @@ final class DataStream {
                     reader = null;
                 }
             } catch (IOException e) {
-                skipDamage(e);
-            }
-        }
-        return null;
+                skipDamage(e); } }
+ endDamage(Long.MAX_VALUE);
+ return null;
     }
 
     private void skipDamage(IOException cause) {
@@ -72,11 +75,18 @@ final class DataStream {
             listener.damaged(files.remove().path() + ": " + cause.getMessage());
             return;
         }
-        reader.skipPacket();
-        String cost = cause instanceof EOFException
+        damaged = reader;
+ reader.skipPacket(); String cost = cause instanceof EOFException
                 ? ""
                 : "; the rest of the " + (reader.isInLastPacket() ? "file" : "packet") + " is skipped";
         listener.damaged(files.getFirst().path() + ": at offset " + reader.offset() + ": " + cause.getMessage() + cost);
+    }
+
+    private void endDamage(long time) {
+        if (damaged != null) {
+            listener.gap(damaged.metadata, damaged.eventClasses(), eventTime, time);
+            damaged = null;
+        }
     }
 
     /** Remembers the packet, and says whether another file had it already. */
@@ -99,16 +109,21 @@ final class DataStream {
             return;
         }
         Path file = files.getFirst().path();
+        long beginTime = packet.time(header.clock);
+        long endTime = packet.time(header.widened(Role.PACKET_END, header.clock));
+        endDamage(beginTime);
         long number = header.widened(Role.SEQUENCE_NUMBER, sequenceNumber);
         if (hasHadPacket && number - sequenceNumber > 1) {
-            listener.lost(number - sequenceNumber - 1, "packets", file, packet.time(header.clock));
+            listener.lost(0, number - sequenceNumber - 1, file, beginTime);
+            listener.gap(packet.metadata, packet.eventClasses(), packetEndTime, beginTime);
         }
         long count = header.widened(Role.DISCARDED_EVENTS, discarded);
         // The count runs from the session's start, which a later chunk or snapshot does not show.
         if (count - discarded > 0 && (hasHadPacket || number == 0)) {
-            listener.lost(
-                    count - discarded, "events", file, packet.time(header.widened(Role.PACKET_END, header.clock)));
+            listener.lost(count - discarded, 0, file, endTime);
+            listener.gap(packet.metadata, packet.eventClasses(), Math.max(packetEndTime, eventTime), endTime);
         }
+        packetEndTime = endTime;
         hasHadPacket = true;
         packetBegin = header.stated(Role.TIMESTAMP, 0);
         sequenceNumber = Math.max(sequenceNumber, number);

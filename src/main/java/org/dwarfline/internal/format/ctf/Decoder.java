@@ -17,7 +17,7 @@ final class Decoder {
     private static final Object[] NO_VALUES = {};
 
     final BitReader bits;
-    final EarlierFields fields = new EarlierFields();
+    final EarlierFields fields = new EarlierFields(this);
 
     /** In cycles. */
     long clock;
@@ -27,6 +27,8 @@ final class Decoder {
     private int statedRoles;
     private long valuesInFile;
     private long valuesBeforeEvent;
+ private long headerStart;
+ private @Nullable StructClass skippedHeader;
 
     Decoder(BitReader bits) {
         this.bits = bits;
@@ -34,10 +36,41 @@ final class Decoder {
 
     @Nullable
     Fields decode(Scope scope, @Nullable StructClass type) throws IOException {
-        fields.begin(scope);
-        Fields decoded = type == null ? null : new Fields(type, type.decode(this));
+        Fields decoded = null;
+        if (type != null && type.flat != null) {
+            long[] integers = new long[type.size()];
+            type.flat.read(this, integers);
+            valuesInFile += integers.length;
+            decoded = new Fields(type, integers);
+        } else if (type != null) {
+            fields.begin(scope);
+            decoded = new Fields(type, type.decode(this));
+        }
         fields.finished[scope.index] = decoded;
         return decoded;
+    }
+
+    /** Decodes an event's header. If it has a flat form, its values are built only when a later field refers to it. */
+    void decodeHeader(@Nullable StructClass type, @Nullable FlatHeader flat) throws IOException {
+        headerStart = bits.position();
+        skippedHeader = flat != null && flat.read(this) ? type : null;
+        if (skippedHeader == null) {
+            bits.moveTo(headerStart);
+            decode(Scope.EVENT_HEADER, type);
+        }
+    }
+
+    /** A scope that comes before the one that is being decoded. */
+    @Nullable
+    Fields finished(int scopeIndex) throws IOException {
+        if (scopeIndex == Scope.EVENT_HEADER.index && skippedHeader != null) {
+            long position = bits.position();
+            bits.moveTo(headerStart);
+            fields.finished[scopeIndex] = new Decoder(bits).decode(Scope.EVENT_HEADER, skippedHeader);
+            bits.moveTo(position);
+            skippedHeader = null;
+        }
+        return fields.finished[scopeIndex];
     }
 
     /** Forgets what the last packet or event stated. */

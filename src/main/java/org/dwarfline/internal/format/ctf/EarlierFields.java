@@ -1,4 +1,5 @@
 package org.dwarfline.internal.format.ctf;
+import java.io.IOException;
 
 import java.util.List;
 import org.dwarfline.internal.io.FormatException;
@@ -9,7 +10,8 @@ final class EarlierFields {
     private static final Scope[] SCOPES = Scope.values();
 
     final @Nullable Fields[] finished = new Fields[SCOPES.length];
-    private Scope scope = Scope.PACKET_HEADER;
+    private final Decoder decoder;
+ private Scope scope = Scope.PACKET_HEADER;
 
     // The structures that are open, outermost first. A member that is not decoded yet is null.
     private final StructClass[] types = new StructClass[FieldClass.MAX_DEPTH];
@@ -22,7 +24,9 @@ final class EarlierFields {
 
     private long foundValue;
 
-    void begin(Scope next) {
+    EarlierFields(Decoder decoder) { this.decoder = decoder; }
+
+ void begin(Scope next) {
         scope = next;
         depth = 0;
     }
@@ -36,14 +40,14 @@ final class EarlierFields {
         depth--;
     }
 
-    long integerAt(FieldPath path) throws FormatException {
+    long integerAt(FieldPath path) throws IOException {
         if (!find(path)) {
             throw new FormatException("the metadata refers to " + path + ", which is no earlier integer field");
         }
         return foundValue;
     }
 
-    private boolean find(FieldPath path) {
+    private boolean find(FieldPath path) throws IOException {
         Scope origin = path.origin();
         if (origin != null) {
             return origin == scope ? findInOpen(0, path.names(), 0) : findInScope(origin.index, path.names());
@@ -64,8 +68,8 @@ final class EarlierFields {
         return false;
     }
 
-    private boolean findInScope(int index, List<String> names) {
-        Fields fields = index < scope.index ? finished[index] : null;
+    private boolean findInScope(int index, List<String> names) throws IOException {
+        Fields fields = index < scope.index ? decoder.finished(index) : null;
         return fields != null && findInFinished(fields.type(), fields.values(), names, 0);
     }
 

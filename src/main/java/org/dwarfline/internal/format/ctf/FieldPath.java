@@ -1,4 +1,5 @@
 package org.dwarfline.internal.format.ctf;
+import java.io.IOException;
 
 import java.util.List;
 import org.dwarfline.internal.io.FormatException;
@@ -26,8 +27,13 @@ record FieldPath(@Nullable Scope origin, int levelsUp, List<String> names) imple
         return new FieldPath(null, NEAREST, List.of(dotted.split("\\.")));
     }
 
-    @Override
-    public long in(Decoder decoder) throws FormatException {
+    /** The member that it names, when a member of a scope's outermost structure uses it; else negative. */
+    int siblingIn(StructClass outermost, Scope scope) {
+        boolean isSibling = names.size() == 1 && (origin == null ? levelsUp <= 0 : origin == scope);
+        return isSibling ? outermost.indexOf(names.getFirst()) : -1;
+    }
+
+    @Override public long in(Decoder decoder) throws IOException {
         return decoder.fields.integerAt(this);
     }
 

@@ -35,33 +35,48 @@ public final class FieldText {
     }
 
     /** What goes between a structure's braces, without the member at {@code skipped}, if there is one. */
-    public void members(StructClass type, Object[] values, int skipped) {
+    public void members(Fields fields, int skipped) {
+        StructClass type = fields.type();
         boolean isFirst = true;
-        for (int i = 0; i < values.length; i++) {
+        for (int i = 0; i < type.size(); i++) {
             StructClass.Member member = type.member(i);
-            if (i != skipped && !member.type().isInternal()) {
-                out.ascii(isFirst ? " " : ", ");
+            if (i == skipped || member.type().isInternal()) {
+                continue;
+            }
+            if (isFirst) {
+                out.write(' ');
                 out.text(member.name());
                 out.ascii(" = ");
-                write(member.type(), values[i]);
                 isFirst = false;
+            } else {
+                out.text(member.label());
+            }
+            if (member.type() instanceof IntegerClass integer) {
+                writeInteger(integer, fields.integer(i));
+            } else {
+                write(member.type(), fields.value(i));
             }
         }
     }
 
+    /** No pattern switch, since linking one costs as much as listing thousands of events. */
     private void write(FieldClass type, Object value) {
-        switch (type) {
-            case IntegerClass integer -> writeInteger(integer, (Long) value);
-            case FloatClass _ -> out.ascii(likePrintf(((Number) value).doubleValue()));
-            case BytesClass bytes when bytes.isString() -> quoted((byte[]) value);
-            case BytesClass _ -> out.ascii("{ " + HexFormat.of().withSuffix(" ").formatHex((byte[]) value) + "}");
-            case ArrayClass array -> writeArray(array.element(), (Object[]) value);
-            case VariantClass _ -> writeChoice((VariantClass.Choice) value);
-            case StructClass struct -> {
-                out.write('{');
-                members(struct, (Object[]) value, -1);
-                out.ascii(" }");
-            }
+        if (type instanceof IntegerClass integer) {
+            writeInteger(integer, (Long) value);
+        } else if (type instanceof BytesClass bytes && bytes.isString()) {
+            quoted((byte[]) value);
+        } else if (value instanceof byte[] blob) {
+            out.ascii("{ " + HexFormat.of().withSuffix(" ").formatHex(blob) + "}");
+        } else if (type instanceof StructClass struct) {
+            out.write('{');
+            members(new Fields(struct, (Object[]) value), -1);
+            out.ascii(" }");
+        } else if (type instanceof ArrayClass array) {
+            writeArray(array.element(), (Object[]) value);
+        } else if (value instanceof VariantClass.Choice choice) {
+            writeChoice(choice);
+        } else {
+            out.ascii(likePrintf(((Number) value).doubleValue()));
         }
     }
 
@@ -87,21 +102,18 @@ public final class FieldText {
     }
 
     private void writeInteger(IntegerClass type, long value) {
-        if (type.kind() == IntegerClass.Kind.BOOLEAN) {
+        if (type.isPlain()) { writeNumber(type, value); } else if (type.kind() == IntegerClass.Kind.BOOLEAN) {
             out.ascii(value != 0 ? "true" : "false");
         } else if (type.kind() == IntegerClass.Kind.BITS) {
             out.upperHex(value);
             if (!type.labelsOf(value).isEmpty()) {
                 writeLabels(" { ", type.labelsOf(value), " }");
             }
-        } else if (type.hasLabels()) {
+        } else {
             List<String> labels = type.labelsOf(value);
             writeLabels(labels.isEmpty() ? "( <unknown>" : "( ", labels, " : container = ");
             writeNumber(type, value);
-            out.ascii(" )");
-        } else {
-            writeNumber(type, value);
-        }
+            out.ascii(" )"); }
     }
 
     private void writeLabels(String before, List<String> labels, String after) {

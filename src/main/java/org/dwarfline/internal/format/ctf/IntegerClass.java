@@ -24,6 +24,7 @@ public final class IntegerClass extends FieldClass {
 
     private final Kind kind;
     private final int base;
+ private final boolean isPlain;
 
     IntegerClass(BitLayout layout, Kind kind, int base, Map<String, Ranges> labels, int roles) throws FormatException {
         super(layout.alignment(), List.of());
@@ -32,6 +33,7 @@ public final class IntegerClass extends FieldClass {
         this.base = base;
         this.labels = labels;
         this.roles = roles;
+ isPlain = labels.isEmpty() && (kind == Kind.SIGNED || kind == Kind.UNSIGNED);
     }
 
     IntegerClass withLabels(Map<String, Ranges> newLabels) throws FormatException {
@@ -44,12 +46,18 @@ public final class IntegerClass extends FieldClass {
 
     @Override
     Object decode(Decoder decoder) throws IOException {
-        int size = layout.size();
-        long value = size == BitLayout.VARIABLE ? decoder.bits.leb128(isSigned()) : decoder.bits.read(layout);
+        BitReader bits = decoder.bits;
+        return layout.size() == BitLayout.VARIABLE
+                ? finish(decoder, bits.leb128(isSigned()), bits.lastLebSize)
+                : finish(decoder, bits.read(layout), layout.size());
+    }
+
+    /** The value of so many bits, of which the decoder is told if they have a role. */
+    long finish(Decoder decoder, long bits, int size) {
         if (roles != 0) {
-            decoder.note(roles, value, size == BitLayout.VARIABLE ? decoder.bits.lastLebSize : size);
+            decoder.note(roles, bits, size);
         }
-        return isSigned() ? value << -size >> -size : value;
+        return kind == Kind.SIGNED ? bits << -size >> -size : bits;
     }
 
     public Kind kind() {
@@ -70,8 +78,9 @@ public final class IntegerClass extends FieldClass {
         return base;
     }
 
-    public boolean hasLabels() {
-        return !labels.isEmpty();
+    /** Whether it is only a number: no enumeration, boolean or array of bits. */
+    public boolean isPlain() {
+        return isPlain;
     }
 
     /** An enumeration's labels for a value, in CTF 1.8 as declared and in CTF 2 by name; or the flags that are set. */

@@ -1,4 +1,7 @@
 package org.dwarfline.internal.format.ctf;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Collection;
 
 import java.io.IOException;
 import java.nio.ByteOrder;
@@ -66,6 +69,15 @@ public final class Metadata {
     /** A {@code String} or a {@code Long}; null if the environment has no such entry. */
     public @Nullable Object environment(String name) {
         return environment.get(name);
+    }
+
+    /** LTTng lists in them only the events that were enabled. */
+ public Collection<StreamClass> streams() { return streams.values(); }
+
+ List<EventClass> eventClasses() {
+        List<EventClass> classes = new ArrayList<>();
+        streams.values().forEach(stream -> classes.addAll(stream.events().values()));
+        return classes;
     }
 
     /** The same for all chunks of one trace. */

@@ -25,7 +25,8 @@ final class MetadataPackets {
             return bytes;
         }
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        for (long next = 0; next < bytes.length; ) {
+        // Bytes after the last packet that are too few for a header, such as a line break, hold no text.
+ for (long next = 0; next == 0 || bytes.length - next >= HEADER_SIZE; ) {
             int at = (int) next;
             boolean hasHeader = bytes.length - at >= HEADER_SIZE;
             long content = hasHeader ? Integer.toUnsignedLong(packets.getInt(at + CONTENT_LENGTH_AT)) >>> 3 : 0;

@@ -1,4 +1,5 @@
 package org.dwarfline.internal.format.ctf;
+import java.util.Collection;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -13,12 +14,14 @@ final class PacketReader {
 
     final Decoder decoder;
 
-    private final Metadata metadata;
+    final Metadata metadata;
+
     private final BitReader bits;
     private long nextPacket;
     private long usualSize;
     private @Nullable StreamClass stream;
-    private @Nullable Fields packetContext;
+    private @Nullable FlatHeader flatHeader;
+ private @Nullable Fields packetContext;
     private long recordStart;
 
     /** {@code clock} is the value that the stream's earlier files left. */
@@ -66,6 +69,7 @@ final class PacketReader {
         nextPacket = recordStart + ((total + 7) & ~7L);
         usualSize = decoder.has(Role.MAGIC) ? nextPacket - recordStart : 0;
         stream = found;
+ flatHeader = FlatHeader.of(found.eventHeader());
         return true;
     }
 
@@ -73,6 +77,11 @@ final class PacketReader {
     long time(long cycles) {
         Clock clock = stream == null ? null : stream.clock();
         return clock == null ? Event.NO_TIME : clock.nanos(cycles);
+    }
+
+    /** Those that the packet may have. */
+    Collection<EventClass> eventClasses() {
+        return stream == null ? metadata.eventClasses() : stream.events().values();
     }
 
     boolean isInLastPacket() {
@@ -92,9 +101,10 @@ final class PacketReader {
         }
         recordStart = bits.position();
         decoder.startRecord();
-        decoder.decode(Scope.EVENT_HEADER, current.eventHeader());
-        long time = time(decoder.clock);
-        long id = decoder.stated(Role.EVENT_CLASS_ID, Metadata.onlyKey(current.events()));
+        decoder.decodeHeader(current.eventHeader(), flatHeader);
+ long cycles = decoder.clock;
+        
+        long id = decoder.has(Role.EVENT_CLASS_ID) ? decoder.stated(Role.EVENT_CLASS_ID, 0) : Metadata.onlyKey(current.events());
         EventClass type = current.events().get(id);
         if (type == null) {
             throw new FormatException("the metadata has no event with the id " + Long.toUnsignedString(id));
@@ -107,6 +117,6 @@ final class PacketReader {
             throw new FormatException("an event has no bits, so its packet would never end");
         }
         long weight = (size >>> 3) + (long) BYTES_PER_VALUE * decoder.valuesInRecord();
-        return new Event(metadata, type, time, packetContext, common, specific, payload, weight);
+        return new Event(metadata, type, time(cycles), cycles, packetContext, common, specific, payload, weight);
     }
 }

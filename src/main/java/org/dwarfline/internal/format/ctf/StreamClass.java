@@ -5,7 +5,7 @@ import org.dwarfline.internal.io.FormatException;
 import org.jspecify.annotations.Nullable;
 
 /** What the streams of one channel have in common. Its events are added while the metadata is read. */
-record StreamClass(
+public record StreamClass(
         @Nullable StructClass packetContext,
         @Nullable StructClass eventHeader,
         @Nullable StructClass commonContext,

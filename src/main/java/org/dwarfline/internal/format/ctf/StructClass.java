@@ -1,4 +1,5 @@
 package org.dwarfline.internal.format.ctf;
+import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.util.List;
@@ -11,8 +12,16 @@ public final class StructClass extends FieldClass {
      * One field of a structure.
      *
      * @param key what other fields call it, which in CTF 1.8 may start with an underscore that its name lacks
+     * @param label ", NAME = ", which a listing copies in one piece
      */
-    public record Member(Text name, String key, FieldClass type) {}
+    public record Member(Text name, String key, FieldClass type, Text label) {
+        Member(Text name, String key, FieldClass type) {
+            this(name, key, type, Text.of(", " + name + " = "));
+        }
+    }
+
+    /** Null unless it is only integers of fixed sizes. */
+    final @Nullable FlatStruct flat;
 
     private final Member[] members;
     private final boolean isInternal;
@@ -22,6 +31,7 @@ public final class StructClass extends FieldClass {
                 members.stream().mapToLong(member -> member.type().alignment).reduce(leastAlignment, Math::max),
                 members.stream().map(Member::type).toList());
         this.members = members.toArray(new Member[0]);
+ flat = FlatStruct.of(members, alignment);
         isInternal = !members.isEmpty()
                 && members.stream().allMatch(member -> member.type().isInternal());
     }
@@ -30,7 +40,9 @@ public final class StructClass extends FieldClass {
         return members.length;
     }
 
-    public Member member(int index) {
+    public List<Member> members() { return List.of(members); }
+
+ public Member member(int index) {
         return members[index];
     }
 
@@ -38,19 +50,23 @@ public final class StructClass extends FieldClass {
     public int indexOf(String name) {
         for (int i = 0; i < members.length; i++) {
             if (members[i].key().equals(name)) {
-                return i;
-            }
-        }
-        for (int i = 0; i < members.length; i++) {
-            if (members[i].name().toString().equals(name)) {
+                return i; } } return indexOfName(name); }
+
+ /** Negative if no member is shown under this name. */
+ public int indexOfName(String name) { for (int i = 0; i < members.length; i++) { if (members[i].name().toString().equals(name)) {
                 return i;
             }
         }
         return -1;
     }
 
-    @Override
-    Object[] decode(Decoder decoder) throws IOException {
+    /** Like {@link #indexOf}, but negative too if the member is no integer. */
+    public int indexOfInteger(String name) {
+        int index = indexOf(name);
+        return index >= 0 && members[index].type() instanceof IntegerClass ? index : -1;
+    }
+
+    @Override Object[] decode(Decoder decoder) throws IOException {
         decoder.bits.align(alignment);
         Object[] values = decoder.allocate(members.length);
         decoder.fields.enter(this, values);

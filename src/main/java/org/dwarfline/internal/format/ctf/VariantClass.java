@@ -12,9 +12,11 @@ public final class VariantClass extends FieldClass {
     public record Choice(@Nullable FieldClass type, Object value) {}
 
     /** With no ranges, it is selected by the selector's label of its name. */
-    record Option(String name, @Nullable Ranges ranges, FieldClass type) {}
+    record Option(String name, @Nullable Ranges ranges, FieldClass type) {
+        @Nullable Ranges rangesOf(IntegerClass tag) { return ranges != null ? ranges : tag.labels.get(name); }
+    }
 
-    private static final Choice ABSENT = new Choice(null, List.of());
+ private static final Choice ABSENT = new Choice(null, List.of());
 
     final List<Option> options;
     /** Null until the variant is used, for one that CTF 1.8 declares without a tag. */
@@ -38,7 +40,7 @@ public final class VariantClass extends FieldClass {
         IntegerClass tag = Objects.requireNonNull(decoder.fields.foundClass);
         for (int i = 0; i < options.size(); i++) {
             Option option = options.get(i);
-            Ranges ranges = option.ranges() != null ? option.ranges() : tag.labels.get(option.name());
+            Ranges ranges = option.rangesOf(tag);
             if (tag.kind() == IntegerClass.Kind.BOOLEAN
                     ? value != 0
                     : ranges != null && ranges.contains(value, tag.isSigned())) {

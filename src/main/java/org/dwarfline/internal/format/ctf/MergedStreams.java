@@ -12,11 +12,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The events of all traces below some folders, merged by time. It keeps no file open. For one thread at a time. */
-public final class TraceReader {
+public final class MergedStreams {
     private static final TraceListener DEAF = new TraceListener() {};
 
     /** A stream, and its next event. One whose time has not come holds no event, and so no buffer or metadata. */
-    private record Head(long time, @Nullable Event event, DataStream stream) implements Comparable<Head> {
+    private static final class Head implements Comparable<Head> {
+        final DataStream stream;
+        long time;
+        @Nullable Event event;
+
+        Head(DataStream stream, long time) {
+            this.stream = stream;
+            this.time = time;
+        }
+
         @Override
         public int compareTo(Head other) {
             return time != other.time
@@ -32,7 +41,7 @@ public final class TraceReader {
     private @Nullable Head first;
 
     /** @throws IOException if a folder cannot be listed, or has no trace below it */
-    public TraceReader(List<Path> folders, TraceListener listener) throws IOException {
+    public MergedStreams(List<Path> folders, TraceListener listener) throws IOException {
         List<StreamFile> files = new ArrayList<>();
         Set<Path> seen = new HashSet<>();
         for (Path folder : folders) {
@@ -51,7 +60,7 @@ public final class TraceReader {
                 List<StreamFile> parts = files.subList(start, end);
                 Event earliest = new DataStream(start, parts, DEAF).next();
                 DataStream stream = new DataStream(start, parts, listener);
-                waiting.add(new Head(earliest == null ? Event.NO_TIME : earliest.time(), null, stream));
+                waiting.add(new Head(stream, earliest == null ? Event.NO_TIME : earliest.time()));
                 unfinished.merge(stream.identity, 1, Integer::sum);
                 start = end;
             }
@@ -62,28 +71,25 @@ public final class TraceReader {
     /** Null at the end. */
     public @Nullable Event next() {
         for (Head taken = first; taken != null; taken = first) {
-            advance(taken.stream());
-            if (taken.event() != null) {
-                return taken.event();
-            }
+            Event event = taken.event; advance(taken); if (event != null) { return event; }
         }
         return null;
     }
 
-    private void advance(DataStream stream) {
-        Event following = stream.next();
+    private void advance(Head head) {
+        Event following = head.stream.next();
         if (following == null) {
-            unfinished.computeIfPresent(stream.identity, (_, count) -> count == 1 ? null : count - 1);
+            unfinished.computeIfPresent(head.stream.identity, (_, count) -> count == 1 ? null : count - 1);
             first = waiting.poll();
             return;
         }
-        Head head = new Head(following.time(), following, stream);
+        head.time = following.time();
+        head.event = following;
         Head rival = waiting.peek();
         if (rival != null && rival.compareTo(head) < 0) {
+            first = waiting.remove();
             waiting.add(head);
-            head = waiting.remove();
         }
-        first = head;
     }
 
     /** Whether all events of the trace with this {@linkplain Metadata#identity identity} have been returned. */
