@@ -85,6 +85,7 @@ for variant in "$@"; do
     linked) demo gcc g++ "-O2 -g -Wl,--build-id=none" && strip_to_links ;;
     perpid) demo gcc g++ "-O2 -g" && channel+=(--buffers-pid) && contexts=(-t ip -t procname) ;;
     channels) demo gcc g++ "-O2 -g" && contexts+=(-t pid_ns) && events='demo:*' ;;
+    threads) gcc -g -pthread -finstrument-functions "$source/threads.c" -o "$dir/app" && contexts=(-t vpid -t vtid -t procname) ;;
     big) many_functions && arguments=(25) ;;
     huge) many_functions && arguments=(250) ;;
     files) values && arguments=(500) && channel=(--subbuf-size=4k --tracefile-size=8k --blocking-timeout=inf) ;;

@@ -54,7 +54,7 @@ public final class Enricher {
     private final boolean ipOnly;
 
     private Enricher(Builder builder) {
-        processes = new TracedProcesses(new TracedModules(builder.symbolizer, builder.fullPaths));
+        processes = new TracedProcesses(new TracedModules(builder.symbolizer, List.of(), builder.fullPaths));
         ipOnly = builder.ipOnly;
     }
 

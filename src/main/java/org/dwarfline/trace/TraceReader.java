@@ -61,7 +61,8 @@ public final class TraceReader implements Iterable<TracedEvent> {
     public static final class Builder {
         private final Symbolizer symbolizer;
         private final List<Pattern> names = new ArrayList<>();
-        private final Set<Long> pids = new HashSet<>();
+        private final List<Path> files = new ArrayList<>();
+ private final Set<Long> pids = new HashSet<>();
         private @Nullable String begin;
         private @Nullable String end;
         private @Nullable ZoneId zone;
@@ -109,10 +110,13 @@ public final class TraceReader implements Iterable<TracedEvent> {
         }
 
         private static String seconds(Instant time) {
-            return BigDecimal.valueOf(time.getNano(), 9).add(BigDecimal.valueOf(time.getEpochSecond())).toPlainString();
+            return BigDecimal.valueOf(time.getEpochSecond()).add(BigDecimal.valueOf(time.getNano(), 9)).toPlainString();
         }
 
-        /** The zone that times are read and shown in. By default it is the machine's. */
+        /** Uses this file for the module of its build id or name. It may be a debug file or an index. */
+ public Builder file(Path file) { files.add(file); return this; }
+
+ /** The zone that times are read and shown in. By default it is the machine's. */
         public Builder zone(ZoneId zone) {
             this.zone = zone;
             return this;
@@ -164,7 +168,7 @@ public final class TraceReader implements Iterable<TracedEvent> {
         clock = new TraceClock(settings.zone, settings.timeFormat, settings.deltas);
         events = new EventQueue(
                 folders,
-                new TracedModules(settings.symbolizer, settings.fullPaths),
+                new TracedModules(settings.symbolizer, List.copyOf(settings.files), settings.fullPaths),
                 new EventFilter(List.copyOf(settings.names), Set.copyOf(settings.pids)),
                 new TimeWindow(settings.begin, settings.end, clock),
                 new TraceNotes(settings.warnings, clock));
@@ -235,7 +239,10 @@ public final class TraceReader implements Iterable<TracedEvent> {
         events.notes.finish();
     }
 
-    /** How many events the tracer discarded, in what has been read so far, beside those in discarded packets. */
+    /** Reads all events, and sums the time between function entries and exits. Returns the root. */
+ public CallTree callTree() { CallTree root = CallTree.of(use()); events.notes.finish(); return root; }
+
+ /** How many events the tracer discarded, in what has been read so far, beside those in discarded packets. */
     public long discardedEvents() {
         return events.notes.discardedEvents;
     }

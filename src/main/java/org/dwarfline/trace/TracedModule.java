@@ -1,4 +1,5 @@
 package org.dwarfline.trace;
+import org.apache.commons.lang3.function.FailableFunction;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -23,15 +24,15 @@ final class TracedModule {
     private final List<Place> places = new ArrayList<>(0);
     private @Nullable Numbering placeNumbers;
 
-    TracedModule(ModuleFacts facts, Symbolizer symbolizer, Describer describer) {
+    TracedModule(ModuleFacts facts, FailableFunction<BinaryId, Binary, MissException> search, Describer describer) {
         this.facts = facts;
         this.describer = describer;
-        NativeModule module = NativeModule.of(facts.path(), () -> find(facts, symbolizer));
+        NativeModule module = NativeModule.of(facts.path(), () -> find(facts, search));
         mapping = Mapping.ofImage(module, AddressRange.ofSize(facts.anchor(), facts.size()));
     }
 
-    private static Binary find(ModuleFacts facts, Symbolizer symbolizer) throws MissException {
-        Binary binary = symbolizer.find(new BinaryId(facts.path(), facts.buildId(), facts.debugLink(), null));
+    private static Binary find(ModuleFacts facts, FailableFunction<BinaryId, Binary, MissException> search) throws MissException {
+        Binary binary = search.apply(new BinaryId(facts.path(), facts.buildId(), facts.debugLink(), null));
         long found = binary.loadedRange().end() - binary.loadedRange().start();
         if (facts.buildId() == null && found != facts.size()) {
             throw new MissException(

@@ -1,4 +1,9 @@
 package org.dwarfline.trace;
+import java.nio.file.Path;
+import org.dwarfline.model.MissException;
+import org.dwarfline.Binary;
+import org.dwarfline.model.BinaryId;
+import org.apache.commons.lang3.function.FailableFunction;
 
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +16,7 @@ final class TracedModules {
     private static final int MAX_PLACES = 1 << 17;
     private static final int MAX_TABLES = 1 << 12;
 
-    private final Symbolizer symbolizer;
+    private final FailableFunction<BinaryId, Binary, MissException> search;
     private final Describer describer;
     private final Map<List<@Nullable Object>, TracedModule> modules = new HashMap<>();
     /** The latest with each list of modules. */
@@ -20,13 +25,12 @@ final class TracedModules {
     private final Runnable countPlace = this::countPlace;
     private int placeCount;
 
-    TracedModules(Symbolizer symbolizer, boolean fullPaths) {
-        this.symbolizer = symbolizer;
+    TracedModules(Symbolizer symbolizer, List<Path> given, boolean fullPaths) { search = id -> symbolizer.find(id, given);
         describer = new Describer(fullPaths);
     }
 
     TracedModule moduleOf(ModuleFacts facts) {
-        return modules.computeIfAbsent(facts.key(), _ -> new TracedModule(facts, symbolizer, describer));
+        return modules.computeIfAbsent(facts.key(), _ -> new TracedModule(facts, search, describer));
     }
 
     /** An equal table, which shares what it can: all with a forked process, and the list with another run. */

@@ -1,4 +1,7 @@
 package org.dwarfline.trace;
+import org.dwarfline.Symbolizer;
+import java.nio.file.StandardOpenOption;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,7 +43,7 @@ class RecordedTracesTest {
             "perpid",
             "rotated",
             "channels");
-    private static final List<String> OTHERS = List.of("files", "bare", "lossy", "snapshots");
+    private static final List<String> OTHERS = List.of("files", "bare", "lossy", "snapshots", "threads");
     private static final int TRACEPOINTS = 19;
 
     @BeforeAll
@@ -237,8 +240,57 @@ class RecordedTracesTest {
         assertThat(Commands.run("", "trace --begin noon", trace("gcc")).err()).contains("'noon' is not a time");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--clock-seconds", "--clock-date", "--clock-cycles", "--no-delta", "--clock-gmt --clock-date",
+            "--clock-date --clock-seconds", "--clock-seconds --clock-cycles --no-delta"})
+    void clockFlagsGiveBabeltracesText(String flags) {
+        assertThat(withoutDebugInfo(Commands.run("", "trace " + flags, trace("files")).out()))
+                .isEqualTo(Tools.run("babeltrace2 " + flags, trace("files")));
+    }
+
     @Test
-    void jsonKeepsEveryBit() {
+    void pickedEventsStillHaveTheirModules() {
+        List<Map<String, String>> all = events("gcc", "demo:here");
+        String child = all.getLast().get("/context/vpid");
+        assertThat(events("gcc", "", "--event", "d?mo:*", "--event", "here")).isEqualTo(all);
+        assertThat(events("gcc", "", "--event=*:here", "--pid", child))
+                .isEqualTo(all.stream().filter(event -> event.get("/context/vpid").equals(child)).toList())
+                .hasSizeBetween(1, TRACEPOINTS / 2);
+        assertThat(Commands.run("", "trace --pid me", trace("gcc")).err()).contains("--pid takes a process id");
+    }
+
+    /** The values are those of testdata/lttng/values.h. */
+    @Test
+    void theLibraryGivesTypedFields() throws IOException {
+        try (Symbolizer symbolizer = Symbolizer.create()) {
+            TracedEvent event = TraceReader.open(symbolizer, trace("bare")).stream().toList().get(3);
+            EventFields fields = event.fields();
+            assertThat(List.of(fields.integer("huge"), fields.integer("hex"), fields.integer("network"))).containsExactly(-4L, -3L, 3L);
+            assertThat(fields.real("single")).isEqualTo((double) (1.0f / 3));
+            assertThat(fields.labels("size")).containsExactly("few", "odd \"ones\"");
+            assertThat(fields.string("padded")).isEqualTo("ab");
+            assertThat(fields.integers("sequence")).containsExactly('a', 'b', 'c');
+            assertThat(event.context().names()).containsExactly("cpu_id", "vtid");
+            assertThat(event.tid()).hasValue(event.context().integer("vtid"));
+            assertThat(event.pid()).isEmpty();
+            assertThat(event.debugInfo().miss()).hasToString("the event has no ip or no vpid");
+            assertThatThrownBy(() -> fields.string("huge")).hasMessage("the field 'huge' is not a string");
+            assertThatThrownBy(() -> fields.get("hug")).hasMessageStartingWith("there is no field 'hug' among [huge, ");
+        }
+    }
+
+    /** It was recorded without the ip context, and its jump skips two exits. */
+    @Test
+    void eachThreadsCallsNestAsInItsSource() {
+        assertThat(PerfettoTest.outlines(trace("threads")))
+                .containsExactly("main(outer(inner())leaf()jumper(deeper())leaf())", "worker(outer(inner()))", "worker(outer(inner()))");
+        assertThat(events("threads", "func_entry").get(1))
+                .containsEntry("/debug_info/addr/func", "outer+0")
+                .containsEntry("/debug_info/call_site/frames/0/function", "main");
+        assertThat(Commands.run("", "trace", trace("threads")).err()).isEmpty();
+    }
+
+    @Test void jsonKeepsEveryBit() {
         assertThat(events("bare", "demo:values").get(3))
                 .containsEntry("/fields/huge", "18446744073709551612")
                 .containsEntry("/fields/low", "-9223372036854775805")
@@ -293,7 +345,13 @@ class RecordedTracesTest {
     }
 
     @Test
-    void severalTracesAreMergedByTime() {
+    void aStrayByteAfterTheMetadataIsPassedOver(@TempDir Path folder) throws IOException {
+        Tools.run("cp -r", trace("bare") + "/ust/uid/0/64-bit/.", folder);
+        Files.writeString(folder.resolve("metadata"), "\n", StandardOpenOption.APPEND);
+        assertThat(Commands.run("", "trace", folder).out()).isNotEmpty().isEqualTo(Tools.run("babeltrace2", folder));
+    }
+
+    @Test void severalTracesAreMergedByTime() {
         List<Path> traces = List.of(trace("perpid"), trace("gcc"), trace("files"));
         assertThat(withoutDebugInfo(Commands.run("", "trace", traces.toArray()).out()))
                 .isEqualTo(Tools.run("babeltrace2", traces.toArray()));

@@ -235,6 +235,19 @@ class FormatsTest {
                 .hasLineCount(1);
     }
 
+    @Test
+    void aPayloadMayReferToItsHeader() throws IOException {
+        String metadata = """
+                /* CTF 1.8 */
+                typealias integer { size = 8; } := byte;
+                trace { major = 1; minor = 8; byte_order = be; };
+                stream { event.header := struct { enum : byte { a, b } kind; byte n; variant <kind> { struct { } a; struct { byte pad; } b; } v; }; };
+                event { name = e; fields := struct { byte x; byte rest[stream.event.header.n]; byte y; }; };
+                """;
+        assertThat(Commands.run("", "trace", write(metadata, HexFormat.of().parseHex("0001050607" + "0100ff0809"))).out())
+                .isEqualTo("e: { x = 5, rest = [ [0] = 6 ], y = 7 }\ne: { x = 8, rest = [ ], y = 9 }\n");
+    }
+
     static Stream<Arguments> badMetadata() {
         String start = "trace { byte_order = le; }; typealias integer { size = 8; } := t0;\n";
         String doubling = IntStream.range(0, 40)
