@@ -12,7 +12,8 @@ final class CallStack {
     private static final int MAX_SEARCH = 1024;
 
     /** Either address is 0 if it was not recorded. */
-    private record Call(long address, long callSite, @Nullable Place function) {}
+    private record Call(
+            long address, long callSite, @Nullable Place function) {}
 
     private final List<Call> calls = new ArrayList<>(0);
 

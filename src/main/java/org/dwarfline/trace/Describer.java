@@ -11,9 +11,7 @@ import org.dwarfline.model.Miss;
 import org.dwarfline.model.SourceLocation;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
-import org.dwarfline.process.Mapping;
 import org.dwarfline.process.NativeModule;
-import org.dwarfline.process.RuntimeAddress;
 import org.dwarfline.process.RuntimeResolution;
 
 /** Puts an answer into babeltrace's words. */
@@ -23,10 +21,14 @@ final class Describer {
             "no module was announced there; is the state dump first, and liblttng-ust-dl.so preloaded for plugins?");
     static final DebugInfo NOT_MAPPED = new DebugInfo("", "", "", List.of(), UNANNOUNCED, null);
 
-    static final DebugInfo NO_ADDRESS = new DebugInfo("", "", "", List.of(), new Miss(Miss.Reason.NOT_MAPPED, "the event has no ip or no vpid"), null);
- static final Miss MAYBE_REPLACED = new Miss(Miss.Reason.MAYBE_REPLACED, "events were lost after it was loaded, so another library may have taken its place");
+    static final DebugInfo NO_ADDRESS = new DebugInfo(
+            "", "", "", List.of(), new Miss(Miss.Reason.NOT_MAPPED, "the event has no ip or no vpid"), null);
+    static final Miss MAYBE_REPLACED = new Miss(
+            Miss.Reason.MAYBE_REPLACED,
+            "events were lost after it was loaded, so another library may have taken its place");
 
- private static final Miss UNCHECKED = new Miss(Miss.Reason.NO_BINARY, "the trace has not given the module's build id, so its file cannot be checked");
+    private static final Miss UNCHECKED = new Miss(
+            Miss.Reason.NO_BINARY, "the trace has not given the module's build id, so its file cannot be checked");
     private static final Miss NO_NAME =
             new Miss(Miss.Reason.NO_DEBUG_INFO, "the debug information has no name or line for this address");
 
@@ -38,20 +40,22 @@ final class Describer {
         this.fullPaths = fullPaths;
     }
 
-
     DebugInfo describe(TracedModule module, Place place) {
- ModuleFacts facts = module.facts;
- String bin = bin(facts, place.offset);
- if (place.trust == Place.Trust.UNCHECKED) { return new DebugInfo(bin, "", "", List.of(), UNCHECKED, facts.path()); }
- RuntimeResolution answer = module.mapping.resolve(place.use.at(facts.anchor() + place.offset));
- List<Frame> frames = place.use == Place.Use.TRACEPOINT ? withoutWrapper(answer) : answer.frames();
+        ModuleFacts facts = module.facts;
+        String bin = bin(facts, place.offset);
+        if (place.trust == Place.Trust.UNCHECKED) {
+            return new DebugInfo(bin, "", "", List.of(), UNCHECKED, facts.path());
+        }
+        RuntimeResolution answer = module.mapping.resolve(place.use.at(facts.anchor() + place.offset));
+        List<Frame> frames = place.use == Place.Use.TRACEPOINT ? withoutWrapper(answer) : answer.frames();
         SourceLocation location = frames.isEmpty() ? null : frames.getFirst().location();
         String src = location == null || location.line() == 0
                 ? ""
                 : shown(location.file()) + ":" + Integer.toUnsignedString(location.line());
         String func = func(answer);
         Miss miss = answer.miss() == null && (src.isEmpty() || func.isEmpty()) ? NO_NAME : answer.miss();
-        return new DebugInfo(bin, func, src, frames, place.trust == Place.Trust.SURE ? miss : MAYBE_REPLACED, facts.path());
+        return new DebugInfo(
+                bin, func, src, frames, place.trust == Place.Trust.SURE ? miss : MAYBE_REPLACED, facts.path());
     }
 
     /** Every tracepoint is a function of LTTng's, inlined where it was written. */
@@ -74,7 +78,9 @@ final class Describer {
 
     private String bin(ModuleFacts module, long offset) {
         String name = Text.of(shown(module.path())).toString();
-        return module.isPositionIndependent() ? name + offset(offset) : name + "@" + Unsigned.hex(module.anchor() + offset);
+        return module.isPositionIndependent()
+                ? name + offset(offset)
+                : name + "@" + Unsigned.hex(module.anchor() + offset);
     }
 
     private static String func(RuntimeResolution answer) {

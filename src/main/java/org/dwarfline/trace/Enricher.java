@@ -1,15 +1,8 @@
 package org.dwarfline.trace;
 
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.SequencedSet;
-import java.util.Set;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.process.AddressKind;
-import org.dwarfline.process.Mapping;
 import org.dwarfline.process.RuntimeAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -70,10 +63,14 @@ public final class Enricher {
     public static boolean tellsOfModules(String eventName) {
         return eventName.startsWith("lttng_ust_statedump:")
                 || eventName.startsWith("lttng_ust_lib:")
-                || eventName.startsWith("lttng_ust_dl:") || eventName.startsWith("ust_baddr_statedump:"); }
+                || eventName.startsWith("lttng_ust_dl:")
+                || eventName.startsWith("ust_baddr_statedump:");
+    }
 
- /** Whether such an event is a function's entry or exit, and so has the function's own address as its ip. */
- static boolean isOfFunction(String eventName) { return eventName.startsWith("lttng_ust_cyg_profile"); }
+    /** Whether such an event is a function's entry or exit, and so has the function's own address as its ip. */
+    static boolean isOfFunction(String eventName) {
+        return eventName.startsWith("lttng_ust_cyg_profile");
+    }
 
     /** Feeds an event, and describes it. */
     public synchronized EventInfo enrich(TraceEvent event) {
@@ -107,13 +104,19 @@ public final class Enricher {
         DebugInfo ip = lookUp(event, event.ip() != 0 ? event.ip() : event.number("addr", 0), Place.Use.INSTRUCTION);
         return ipOnly
                 ? new EventInfo(ip, null, null)
-                : new EventInfo(ip, lookUpField(event, "addr", Place.Use.INSTRUCTION), lookUpField(event, "call_site", Place.Use.CALL));
+                : new EventInfo(
+                        ip,
+                        lookUpField(event, "addr", Place.Use.INSTRUCTION),
+                        lookUpField(event, "call_site", Place.Use.CALL));
     }
 
     /** Describes any address of a process, as things stood at a time. */
     public synchronized DebugInfo describe(long vpid, RuntimeAddress address, long time) {
         Place.Use use = address.kind() == AddressKind.RETURN ? Place.Use.CALL : Place.Use.INSTRUCTION;
-        return processes.process(vpid).placeAt(address.value(), use, time, false).info();
+        return processes
+                .process(vpid)
+                .placeAt(address.value(), use, time, false)
+                .info();
     }
 
     /** Frees what only earlier times need, so that a long trace takes no more memory than a short one. */
@@ -126,6 +129,9 @@ public final class Enricher {
     }
 
     private DebugInfo lookUp(TraceEvent event, long address, Place.Use use) {
-        return processes.process(event.vpid()).placeAt(address, use, event.time(), tellsOfModules(event.name())).info();
+        return processes
+                .process(event.vpid())
+                .placeAt(address, use, event.time(), tellsOfModules(event.name()))
+                .info();
     }
 }

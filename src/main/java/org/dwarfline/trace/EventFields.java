@@ -26,7 +26,9 @@ public final class EventFields {
     /** A value with its class, which is null for an optional field that is absent. */
     private record Field(@Nullable FieldClass type, Object value) {
         static Field of(@Nullable FieldClass type, Object value) {
-            return value instanceof VariantClass.Choice choice ? of(choice.type(), choice.value()) : new Field(type, value);
+            return value instanceof VariantClass.Choice choice
+                    ? of(choice.type(), choice.value())
+                    : new Field(type, value);
         }
 
         @Nullable
@@ -36,7 +38,10 @@ public final class EventFields {
                 case BytesClass bytes when bytes.isString() -> new String((byte[]) value, StandardCharsets.UTF_8);
                 case BytesClass _ -> ((byte[]) value).clone();
                 case StructClass struct -> new EventFields(new Fields(struct, (Object[]) value));
-                case ArrayClass array -> Arrays.stream((Object[]) value).map(element -> of(array.element(), element).toJava()).toList();
+                case ArrayClass array ->
+                    Arrays.stream((Object[]) value)
+                            .map(element -> of(array.element(), element).toJava())
+                            .toList();
                 case null -> null;
                 default -> value instanceof Float real ? (Object) real.doubleValue() : value;
             };
@@ -55,7 +60,9 @@ public final class EventFields {
         SequencedSet<String> names = new LinkedHashSet<>();
         for (Fields scope : scopes) {
             if (scope != null) {
-                scope.type().members().stream().filter(member -> !member.type().isInternal()).forEach(member -> names.add(member.name().toString()));
+                scope.type().members().stream()
+                        .filter(member -> !member.type().isInternal())
+                        .forEach(member -> names.add(member.name().toString()));
             }
         }
         return Collections.unmodifiableSequencedSet(names);
@@ -91,12 +98,15 @@ public final class EventFields {
 
     /** The labels of an enumeration's value, or the flags that are set. */
     public List<String> labels(String name) {
-        return as(name, field(name).type(), IntegerClass.class, "an enumeration").labelsOf(integer(name));
+        return as(name, field(name).type(), IntegerClass.class, "an enumeration")
+                .labelsOf(integer(name));
     }
 
     /** An array or sequence of integers. */
     public long[] integers(String name) {
-        return list(name).stream().mapToLong(element -> as(name, element, Long.class, "an array of integers")).toArray();
+        return list(name).stream()
+                .mapToLong(element -> as(name, element, Long.class, "an array of integers"))
+                .toArray();
     }
 
     /** An array or sequence, with its elements as {@link #get} gives them. */
@@ -113,7 +123,9 @@ public final class EventFields {
         for (int i = scopes.length - 1; i >= 0; i--) {
             Fields scope = scopes[i];
             int index = scope == null ? -1 : scope.type().indexOfName(name);
-            if (scope != null && index >= 0 && !scope.type().member(index).type().isInternal()) {
+            if (scope != null
+                    && index >= 0
+                    && !scope.type().member(index).type().isInternal()) {
                 return Field.of(scope.type().member(index).type(), scope.value(index));
             }
         }

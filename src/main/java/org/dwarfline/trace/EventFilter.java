@@ -17,7 +17,8 @@ record EventFilter(List<Pattern> names, Set<Long> pids) {
     }
 
     boolean picks(String name) {
-        return names.isEmpty() || names.stream().anyMatch(glob -> glob.matcher(name).matches());
+        return names.isEmpty()
+                || names.stream().anyMatch(glob -> glob.matcher(name).matches());
     }
 
     boolean picks(long pid) {

@@ -31,8 +31,8 @@ final class EventKind {
     /** What a text listing has before the fields. */
     final Text heading;
 
- /** The same in JSON, once a listing has made it. */
- volatile byte @Nullable [] jsonHeading;
+    /** The same in JSON, once a listing has made it. */
+    volatile byte @Nullable [] jsonHeading;
 
     // The members of each context that no context nearer to the event hides.
     final int[] ofPacket;

@@ -12,14 +12,16 @@ record ThreadId(String host, long namespace, long pid, long tid) {
         return new ThreadId(event.kind.feed.host, event.namespace, event.pid, tidOf(event));
     }
 
-
     private static long tidOf(TracedEvent event) {
         return event.kind.tid < 0 ? event.pid : event.threadId();
     }
 
     /** Saves making and hashing one for each event. */
     boolean isOf(TracedEvent event) {
-        return tid == tidOf(event) && pid == event.pid && namespace == event.namespace && host.equals(event.kind.feed.host);
+        return tid == tidOf(event)
+                && pid == event.pid
+                && namespace == event.namespace
+                && host.equals(event.kind.feed.host);
     }
 
     /** That of its process's first thread. */

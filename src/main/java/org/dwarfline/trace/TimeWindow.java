@@ -2,19 +2,15 @@ package org.dwarfline.trace;
 
 import java.math.BigDecimal;
 import java.time.DateTimeException;
-import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
 import java.util.function.LongUnaryOperator;
 import org.dwarfline.internal.format.ctf.Event;
 import org.jspecify.annotations.Nullable;
 
 /** The times that a listing is between, which are both included. */
 final class TimeWindow {
- /** Given the time of the trace's first event, whose day a time of day is on. */
+    /** Given the time of the trace's first event, whose day a time of day is on. */
     private final LongUnaryOperator beginGiven;
 
     private final LongUnaryOperator endGiven;
@@ -59,8 +55,6 @@ final class TimeWindow {
                     "'" + given + "' is not a time; give [YYYY-MM-DD ]HH:MM[:SS[.NS]] or SECONDS[.NS]");
         }
     }
-
-
 
     /** Negative before the window, 0 in it, and positive after it. An event with no time is in it. */
     int place(long time) {

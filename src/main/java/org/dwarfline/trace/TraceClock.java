@@ -1,10 +1,10 @@
 package org.dwarfline.trace;
-import java.time.temporal.ChronoField;
 
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import org.dwarfline.trace.TraceReader.TimeFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,10 @@ record TraceClock(@Nullable ZoneId chosenZone, TimeFormat format, boolean hasDel
     private static final class Machine {
         /** In TZ, "GMT+3" is west of Greenwich, and Java alone takes it to be east. */
         static final ZoneId ZONE = System.getenv().getOrDefault("TZ", "").matches("GMT[-+]\\d.*")
-                ? ZoneOffset.ofTotalSeconds(-ZoneId.systemDefault().getRules().getOffset(Instant.EPOCH).getTotalSeconds())
+                ? ZoneOffset.ofTotalSeconds(-ZoneId.systemDefault()
+                        .getRules()
+                        .getOffset(Instant.EPOCH)
+                        .getTotalSeconds())
                 : ZoneId.systemDefault();
     }
 
@@ -34,6 +37,7 @@ record TraceClock(@Nullable ZoneId chosenZone, TimeFormat format, boolean hasDel
 
     long nanos(LocalDateTime time) {
         long seconds = time.atZone(zone()).toEpochSecond();
-        return Math.clamp(seconds, Long.MIN_VALUE / GIGA + 1, Long.MAX_VALUE / GIGA - 1) * GIGA + time.get(ChronoField.NANO_OF_SECOND);
+        return Math.clamp(seconds, Long.MIN_VALUE / GIGA + 1, Long.MAX_VALUE / GIGA - 1) * GIGA
+                + time.get(ChronoField.NANO_OF_SECOND);
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +27,11 @@ public record TraceEvent(String name, long time, long vpid, long ip, Function<St
         return fields.apply(field) instanceof Number number ? number.longValue() : otherwise;
     }
 
-    boolean has(String field) { return fields.apply(field) != null; }
+    boolean has(String field) {
+        return fields.apply(field) != null;
+    }
 
- String text(String field) {
+    String text(String field) {
         return fields.apply(field) instanceof CharSequence text ? text.toString() : "";
     }
 
@@ -44,7 +45,9 @@ public record TraceEvent(String name, long time, long vpid, long ip, Function<St
             boolean isHex = text.length() % 2 == 0 && text.chars().allMatch(HexFormat::isHexDigit);
             return isHex ? text.toString().toLowerCase(Locale.ROOT) : "";
         }
-        List<?> parts = id instanceof long[] numbers ? Arrays.stream(numbers).boxed().toList() : id instanceof List<?> list ? list : List.of();
+        List<?> parts = id instanceof long[] numbers
+                ? Arrays.stream(numbers).boxed().toList()
+                : id instanceof List<?> list ? list : List.of();
         StringBuilder digits = new StringBuilder();
         for (Object part : parts) {
             if (!(part instanceof Number number)) {
@@ -54,5 +57,4 @@ public record TraceEvent(String name, long time, long vpid, long ip, Function<St
         }
         return digits.toString();
     }
-
 }

@@ -2,7 +2,6 @@ package org.dwarfline.trace;
 
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Set;
 import org.dwarfline.internal.format.ctf.Event;
 import org.dwarfline.internal.format.ctf.EventClass;
@@ -27,11 +26,11 @@ final class TraceFeed {
 
     private final EventFilter filter;
     private final boolean isKernel;
- private final boolean isUserSpace;
+    private final boolean isUserSpace;
     /** Stated by a trace that has buffers for each process. */
     private final long onlyPid;
 
-    private final Map<EventClass, EventKind> kinds = new IdentityHashMap<>();
+    private final IdentityHashMap<EventClass, EventKind> kinds = new IdentityHashMap<>();
     private final Set<String> missingContexts = new HashSet<>();
     private @Nullable Metadata chunk;
     private boolean hasStateDump;
@@ -47,7 +46,7 @@ final class TraceFeed {
         host = String.valueOf(trace.environment("hostname"));
         processes = new TracedProcesses(modules);
         isKernel = "kernel".equals(trace.environment("domain"));
- isUserSpace = "ust".equals(trace.environment("domain"));
+        isUserSpace = "ust".equals(trace.environment("domain"));
         onlyPid = trace.environment("vpid") instanceof Long pid ? pid : TracedEvent.UNKNOWN;
     }
 
@@ -68,8 +67,8 @@ final class TraceFeed {
             return new TracedEvent(event, kind, pid, 0, null);
         }
         long stated = TracedEvent.integer(context, kind.namespace, 0);
- long namespace = namespaceOf(kind, stated);
- long id = pid ^ (namespace << Integer.SIZE);
+        long namespace = namespaceOf(kind, stated);
+        long id = pid ^ (namespace << Integer.SIZE);
         if (kind.tellsOfModules) {
             Fields payload = event.payload();
             processes.feed(new TraceEvent(kind.name, event.time(), id, 0, payload == null ? _ -> null : payload::get));

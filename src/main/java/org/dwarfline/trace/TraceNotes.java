@@ -45,7 +45,9 @@ final class TraceNotes {
         discardedEvents += events;
         discardedPackets += packets;
         String what = events > 0 ? events + " events" : packets + " packets";
-        String when = before == TracedEvent.NO_TIME ? "" : " before " + clock.local(before).toLocalTime();
+        String when = before == TracedEvent.NO_TIME
+                ? ""
+                : " before " + clock.local(before).toLocalTime();
         warnings.accept(file + ": the tracer discarded " + what + when);
     }
 
@@ -94,14 +96,16 @@ final class TraceNotes {
             warnings.accept("for debug information, record with: " + String.join("; ", commands));
         }
         if (lacksThreads) {
-            warnings.accept("each process is taken to be one thread; to tell threads apart, record with: lttng add-context -u -t vtid");
+            warnings.accept(
+                    "each process is taken to be one thread; to tell threads apart, record with: lttng add-context -u -t vtid");
         }
         for (Shortfall shortfall : shortfalls.all()) {
             if (!lacksStateDump || shortfall.miss().reason() != Miss.Reason.NOT_MAPPED) {
                 warnings.accept(shortfall.describe("event"));
             }
         }
-        doubted.forEach((module, count) -> warnings.accept(module + ": " + count + (count == 1 ? " event" : " events") + " may be misnamed: " + Describer.MAYBE_REPLACED));
+        doubted.forEach((module, count) -> warnings.accept(module + ": " + count + (count == 1 ? " event" : " events")
+                + " may be misnamed: " + Describer.MAYBE_REPLACED));
         damage.forEach(warnings);
         if (damageCount > damage.size()) {
             warnings.accept("and " + (damageCount - damage.size()) + " more parts are damaged");

@@ -62,7 +62,7 @@ public final class TraceReader implements Iterable<TracedEvent> {
         private final Symbolizer symbolizer;
         private final List<Pattern> names = new ArrayList<>();
         private final List<Path> files = new ArrayList<>();
- private final Set<Long> pids = new HashSet<>();
+        private final Set<Long> pids = new HashSet<>();
         private @Nullable String begin;
         private @Nullable String end;
         private @Nullable ZoneId zone;
@@ -110,13 +110,18 @@ public final class TraceReader implements Iterable<TracedEvent> {
         }
 
         private static String seconds(Instant time) {
-            return BigDecimal.valueOf(time.getEpochSecond()).add(BigDecimal.valueOf(time.getNano(), 9)).toPlainString();
+            return BigDecimal.valueOf(time.getEpochSecond())
+                    .add(BigDecimal.valueOf(time.getNano(), 9))
+                    .toPlainString();
         }
 
         /** Uses this file for the module of its build id or name. It may be a debug file or an index. */
- public Builder file(Path file) { files.add(file); return this; }
+        public Builder file(Path file) {
+            files.add(file);
+            return this;
+        }
 
- /** The zone that times are read and shown in. By default it is the machine's. */
+        /** The zone that times are read and shown in. By default it is the machine's. */
         public Builder zone(ZoneId zone) {
             this.zone = zone;
             return this;
@@ -240,9 +245,13 @@ public final class TraceReader implements Iterable<TracedEvent> {
     }
 
     /** Reads all events, and sums the time between function entries and exits. Returns the root. */
- public CallTree callTree() { CallTree root = CallTree.of(use()); events.notes.finish(); return root; }
+    public CallTree callTree() {
+        CallTree root = CallTree.of(use());
+        events.notes.finish();
+        return root;
+    }
 
- /** How many events the tracer discarded, in what has been read so far, beside those in discarded packets. */
+    /** How many events the tracer discarded, in what has been read so far, beside those in discarded packets. */
     public long discardedEvents() {
         return events.notes.discardedEvents;
     }

@@ -125,7 +125,9 @@ final class TraceText {
         if (scope != null) {
             // babeltrace2 can save a trace with its own debug_info as the last context.
             int last = scope.type().size() - 1;
-            boolean isSaved = place != null && last >= 0 && scope.type().member(last).name().toString().equals("debug_info");
+            boolean isSaved = place != null
+                    && last >= 0
+                    && scope.type().member(last).name().toString().equals("debug_info");
             fields.members(scope, isSaved ? last : -1);
         }
         if (place != null) {

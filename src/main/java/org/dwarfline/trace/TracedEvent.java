@@ -21,24 +21,31 @@ public final class TracedEvent {
     final Event raw;
     final EventKind kind;
     final long pid;
- /** Its pid namespace; 0 if that is not known. */
- final long namespace;
+    /** Its pid namespace; 0 if that is not known. */
+    final long namespace;
 
- // While it is queued.
-    @Nullable TracedProcess process;
+    // While it is queued.
+    @Nullable
+    TracedProcess process;
+
     long lookAheadEnd;
     long weightBefore;
 
     // Null where it has no such address, or its process is not known.
-    @Nullable Place ip;
-    @Nullable Place addr;
-    @Nullable Place callSite;
+    @Nullable
+    Place ip;
+
+    @Nullable
+    Place addr;
+
+    @Nullable
+    Place callSite;
 
     TracedEvent(Event raw, EventKind kind, long pid, long namespace, @Nullable TracedProcess process) {
         this.raw = raw;
         this.kind = kind;
         this.pid = pid;
- this.namespace = namespace;
+        this.namespace = namespace;
         this.process = process;
     }
 

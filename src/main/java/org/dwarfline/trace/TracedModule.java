@@ -1,10 +1,9 @@
 package org.dwarfline.trace;
-import org.apache.commons.lang3.function.FailableFunction;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.dwarfline.Binary;
-import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.collect.Numbering;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.BinaryId;
@@ -31,7 +30,8 @@ final class TracedModule {
         mapping = Mapping.ofImage(module, AddressRange.ofSize(facts.anchor(), facts.size()));
     }
 
-    private static Binary find(ModuleFacts facts, FailableFunction<BinaryId, Binary, MissException> search) throws MissException {
+    private static Binary find(ModuleFacts facts, FailableFunction<BinaryId, Binary, MissException> search)
+            throws MissException {
         Binary binary = search.apply(new BinaryId(facts.path(), facts.buildId(), facts.debugLink(), null));
         long found = binary.loadedRange().end() - binary.loadedRange().start();
         if (facts.buildId() == null && found != facts.size()) {

@@ -1,14 +1,14 @@
 package org.dwarfline.trace;
-import java.nio.file.Path;
-import org.dwarfline.model.MissException;
-import org.dwarfline.Binary;
-import org.dwarfline.model.BinaryId;
-import org.apache.commons.lang3.function.FailableFunction;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.function.FailableFunction;
+import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.model.BinaryId;
+import org.dwarfline.model.MissException;
 import org.jspecify.annotations.Nullable;
 
 /** What the processes of some traces share: modules, tables of them, and places in them. For one thread at a time. */
@@ -25,7 +25,8 @@ final class TracedModules {
     private final Runnable countPlace = this::countPlace;
     private int placeCount;
 
-    TracedModules(Symbolizer symbolizer, List<Path> given, boolean fullPaths) { search = id -> symbolizer.find(id, given);
+    TracedModules(Symbolizer symbolizer, List<Path> given, boolean fullPaths) {
+        search = id -> symbolizer.find(id, given);
         describer = new Describer(fullPaths);
     }
 

@@ -193,7 +193,8 @@ final class TracedProcess {
             Unloaded gone = mapping == null ? null : past.modules().get(mapping);
             if (mapping != null && gone != null) {
                 Place.Trust trust = trace.trustIn(gone.module().facts, gone.since(), time, mayPrecedeBuildId);
-                return trace.modules.placeAt(gone.module(), address - mapping.range().start(), use, trust);
+                return trace.modules.placeAt(
+                        gone.module(), address - mapping.range().start(), use, trust);
             }
         }
         long instruction = use == Place.Use.INSTRUCTION ? address : address - 1;

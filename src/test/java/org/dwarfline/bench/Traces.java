@@ -15,22 +15,31 @@ final class Traces extends Part {
             Tools.run("bash testdata/lttng/record.sh", recorded, "big", "huge");
         }
         Path big = recorded.resolve("big/trace");
-        List<String> ours = Tools.words(LAUNCHER + " trace", big);
-        Race enriched = race(ours, Tools.words("babeltrace2 --debug-info", big), 3);
-        Race plain = race(ours, Tools.words("babeltrace2", big), 7);
-        Race json = race(Tools.words(LAUNCHER + " trace --format jsonl", big), ours, 3);
-        Race longer = race(Tools.words(LAUNCHER + " trace", recorded.resolve("huge/trace")), ours, 3);
-        line("| 505,000 events at 10,101 addresses | dwarfline | `babeltrace2 --debug-info` | `babeltrace2` alone |");
-        line("|---|--:|--:|--:|");
-        line("| text | %.2f s | **%.1fx** | %.2fx |"
-                .formatted(enriched.ourSeconds(), enriched.speedUp(), plain.speedUp()));
+        Path huge = recorded.resolve("huge/trace");
         line(
-                "\nJSON takes %.2f s. A trace ten times as long takes %.1f times as long, and %.0f MB of memory against %.0f."
-                        .formatted(
-                                json.ourSeconds(),
-                                1 / longer.speedUp(),
-                                Race.median(longer.ours(), Race.Run::peakMegabytes),
-                                Race.median(longer.theirs(), Race.Run::peakMegabytes)));
+                "| function trace at 10,101 addresses | dwarfline | memory | against `babeltrace2` with no debug information |");
+        line("|---|--:|--:|--:|");
+        for (String format : List.of("text", "jsonl")) {
+            row("505,000 events, " + format, format, big, 7);
+            row("5,050,000 events, " + format, format, huge, 3);
+        }
+        Race enriched = race(Tools.words(LAUNCHER + " trace", big), Tools.words("babeltrace2 --debug-info", big), 3);
+        List<String> program = Tools.words(
+                "java --enable-native-access=ALL-UNNAMED -cp target/test-classes:target/dwarfline/lib/*",
+                TraceIteration.class.getName(),
+                huge);
+        Race library = race(program, Tools.words(LAUNCHER + " trace", huge), 3);
+        line("\nOn the short trace, the text comes **%.0f times** as fast as that of `babeltrace2 --debug-info`."
+                .formatted(enriched.speedUp()));
+        line("A Java program with default options iterates the long one in %.2f s, at %.2f times the command's speed."
+                .formatted(library.ourSeconds(), library.speedUp()));
+    }
+
+    private void row(String name, String format, Path trace, int rounds) throws IOException {
+        Race race = race(
+                Tools.words(LAUNCHER + " trace --format " + format, trace), Tools.words("babeltrace2", trace), rounds);
+        line("| %s | %.2f s | %.0f MB | **%.2fx** |"
+                .formatted(name, race.ourSeconds(), Race.median(race.ours(), Race.Run::peakMegabytes), race.speedUp()));
     }
 
     private static Race race(List<String> ours, List<String> theirs, int rounds) throws IOException {

@@ -112,7 +112,10 @@ final class MadeTrace {
     private static void write(ByteArrayOutputStream out, Object... values) {
         for (Object value : values) {
             switch (value) {
-                case Number number -> out.writeBytes(ByteBuffer.allocate(Long.BYTES).putLong(number.longValue()).array());
+                case Number number ->
+                    out.writeBytes(ByteBuffer.allocate(Long.BYTES)
+                            .putLong(number.longValue())
+                            .array());
                 case byte[] bytes -> {
                     out.write(bytes.length);
                     out.writeBytes(bytes);

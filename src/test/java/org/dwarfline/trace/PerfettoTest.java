@@ -30,7 +30,8 @@ class PerfettoTest {
     private static List<Map<String, String>> records(Path trace) {
         String text = Commands.run("", "trace --format perfetto", trace).out();
         assertThat(Json.lines(text.replace("\n", "")).getFirst()).containsKey("/otherData/origin_ns");
-        List<String> lines = text.lines().map(line -> StringUtils.stripEnd(line, ",")).toList();
+        List<String> lines =
+                text.lines().map(line -> StringUtils.stripEnd(line, ",")).toList();
         return Json.lines(String.join("\n", lines.subList(1, lines.size() - 1)));
     }
 
@@ -56,17 +57,30 @@ class PerfettoTest {
 
     @Test
     void lostExitsAndEntriesAndOpenStacksAreClosed() throws IOException {
-        MadeTrace trace = inMain().enter(RESTART, IN_MAIN).lose(1).enter(RESTART, IN_MAIN).enter(0x10, 2);
+        MadeTrace trace =
+                inMain().enter(RESTART, IN_MAIN).lose(1).enter(RESTART, IN_MAIN).enter(0x10, 2);
         trace.exit(RESTART, IN_MAIN).exit(0x20, 3).enter(RESTART, IN_MAIN);
         assertThat(outlines(trace.save())).containsExactly("main(restart()restart(0x10())restart())");
     }
 
     @Test
     void instantsHaveTheirFieldsAndContainersTheirOwnTracks() throws IOException {
-        MadeTrace trace = inMain().event("note", RESTART + 1, "\"</b>\n").here(RESTART + 1).in(2, 7, 7).here(1);
-        List<Map<String, String>> instants = records(trace.save()).stream().filter(record -> record.get("/name") != null && record.get("/name").startsWith("app:")).toList();
-        assertThat(instants.get(0)).containsEntry("/args/src", "\"</b>\n").containsEntry("/args/debug_info_src", "demo.c:2").containsEntry("/ts", "5.000");
-        assertThat(instants.get(1)).containsEntry("/ph", "i").containsEntry("/args/src", "demo.c:2").containsEntry("/pid", "7");
+        MadeTrace trace = inMain().event("note", RESTART + 1, "\"</b>\n")
+                .here(RESTART + 1)
+                .in(2, 7, 7)
+                .here(1);
+        List<Map<String, String>> instants = records(trace.save()).stream()
+                .filter(record ->
+                        record.get("/name") != null && record.get("/name").startsWith("app:"))
+                .toList();
+        assertThat(instants.get(0))
+                .containsEntry("/args/src", "\"</b>\n")
+                .containsEntry("/args/debug_info_src", "demo.c:2")
+                .containsEntry("/ts", "5.000");
+        assertThat(instants.get(1))
+                .containsEntry("/ph", "i")
+                .containsEntry("/args/src", "demo.c:2")
+                .containsEntry("/pid", "7");
         assertThat(instants.get(2).get("/pid")).isNotEqualTo("7");
     }
 
@@ -75,9 +89,15 @@ class PerfettoTest {
         MadeTrace trace = inMain().enter(RESTART, IN_MAIN).here(1).here(1).exit(RESTART, IN_MAIN);
         trace.enter(RESTART, IN_MAIN).exit(RESTART, IN_MAIN).exit(MAIN, 1).here(1);
         try (Symbolizer symbolizer = Symbolizer.create()) {
-            CallTree main = TraceReader.open(symbolizer, trace.save()).callTree().callees().iterator().next();
+            CallTree main = TraceReader.open(symbolizer, trace.save())
+                    .callTree()
+                    .callees()
+                    .iterator()
+                    .next();
             assertThat(List.of(main.name(), main.calls(), main.selfNanos())).isEqualTo(List.of("main", 1L, 3000L));
-            assertThat(main.callees()).map(callee -> callee.name() + " " + callee.calls() + " " + callee.selfNanos()).containsExactly("restart 2 4000");
+            assertThat(main.callees())
+                    .map(callee -> callee.name() + " " + callee.calls() + " " + callee.selfNanos())
+                    .containsExactly("restart 2 4000");
         }
     }
 

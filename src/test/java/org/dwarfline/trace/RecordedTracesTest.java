@@ -1,21 +1,21 @@
 package org.dwarfline.trace;
-import org.dwarfline.Symbolizer;
-import java.nio.file.StandardOpenOption;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.dwarfline.Symbolizer;
 import org.dwarfline.cli.Commands;
 import org.dwarfline.testing.Json;
 import org.dwarfline.testing.Tools;
@@ -241,10 +241,19 @@ class RecordedTracesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--clock-seconds", "--clock-date", "--clock-cycles", "--no-delta", "--clock-gmt --clock-date",
-            "--clock-date --clock-seconds", "--clock-seconds --clock-cycles --no-delta"})
+    @ValueSource(
+            strings = {
+                "--clock-seconds",
+                "--clock-date",
+                "--clock-cycles",
+                "--no-delta",
+                "--clock-gmt --clock-date",
+                "--clock-date --clock-seconds",
+                "--clock-seconds --clock-cycles --no-delta"
+            })
     void clockFlagsGiveBabeltracesText(String flags) {
-        assertThat(withoutDebugInfo(Commands.run("", "trace " + flags, trace("files")).out()))
+        assertThat(withoutDebugInfo(
+                        Commands.run("", "trace " + flags, trace("files")).out()))
                 .isEqualTo(Tools.run("babeltrace2 " + flags, trace("files")));
     }
 
@@ -254,7 +263,9 @@ class RecordedTracesTest {
         String child = all.getLast().get("/context/vpid");
         assertThat(events("gcc", "", "--event", "d?mo:*", "--event", "here")).isEqualTo(all);
         assertThat(events("gcc", "", "--event=*:here", "--pid", child))
-                .isEqualTo(all.stream().filter(event -> event.get("/context/vpid").equals(child)).toList())
+                .isEqualTo(all.stream()
+                        .filter(event -> event.get("/context/vpid").equals(child))
+                        .toList())
                 .hasSizeBetween(1, TRACEPOINTS / 2);
         assertThat(Commands.run("", "trace --pid me", trace("gcc")).err()).contains("--pid takes a process id");
     }
@@ -263,9 +274,12 @@ class RecordedTracesTest {
     @Test
     void theLibraryGivesTypedFields() throws IOException {
         try (Symbolizer symbolizer = Symbolizer.create()) {
-            TracedEvent event = TraceReader.open(symbolizer, trace("bare")).stream().toList().get(3);
+            TracedEvent event = TraceReader.open(symbolizer, trace("bare")).stream()
+                    .toList()
+                    .get(3);
             EventFields fields = event.fields();
-            assertThat(List.of(fields.integer("huge"), fields.integer("hex"), fields.integer("network"))).containsExactly(-4L, -3L, 3L);
+            assertThat(List.of(fields.integer("huge"), fields.integer("hex"), fields.integer("size")))
+                    .containsExactly(-4L, -3L, 3L);
             assertThat(fields.real("single")).isEqualTo((double) (1.0f / 3));
             assertThat(fields.labels("size")).containsExactly("few", "odd \"ones\"");
             assertThat(fields.string("padded")).isEqualTo("ab");
@@ -283,14 +297,18 @@ class RecordedTracesTest {
     @Test
     void eachThreadsCallsNestAsInItsSource() {
         assertThat(PerfettoTest.outlines(trace("threads")))
-                .containsExactly("main(outer(inner())leaf()jumper(deeper())leaf())", "worker(outer(inner()))", "worker(outer(inner()))");
+                .containsExactly(
+                        "main(outer(inner())leaf()jumper(deeper())leaf())",
+                        "worker(outer(inner()))",
+                        "worker(outer(inner()))");
         assertThat(events("threads", "func_entry").get(1))
                 .containsEntry("/debug_info/addr/func", "outer+0")
                 .containsEntry("/debug_info/call_site/frames/0/function", "main");
         assertThat(Commands.run("", "trace", trace("threads")).err()).isEmpty();
     }
 
-    @Test void jsonKeepsEveryBit() {
+    @Test
+    void jsonKeepsEveryBit() {
         assertThat(events("bare", "demo:values").get(3))
                 .containsEntry("/fields/huge", "18446744073709551612")
                 .containsEntry("/fields/low", "-9223372036854775805")
@@ -351,7 +369,8 @@ class RecordedTracesTest {
         assertThat(Commands.run("", "trace", folder).out()).isNotEmpty().isEqualTo(Tools.run("babeltrace2", folder));
     }
 
-    @Test void severalTracesAreMergedByTime() {
+    @Test
+    void severalTracesAreMergedByTime() {
         List<Path> traces = List.of(trace("perpid"), trace("gcc"), trace("files"));
         assertThat(withoutDebugInfo(Commands.run("", "trace", traces.toArray()).out()))
                 .isEqualTo(Tools.run("babeltrace2", traces.toArray()));

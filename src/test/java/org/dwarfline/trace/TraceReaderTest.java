@@ -38,27 +38,43 @@ class TraceReaderTest {
         try (Symbolizer symbolizer = Symbolizer.create()) {
             return TraceReader.builder(symbolizer).event("app:here").open(trace).stream()
                     .map(TracedEvent::debugInfo)
-                    .map(info -> info.src() + (info.miss() == null ? "" : info.miss().reason().code()))
+                    .map(info -> info.src()
+                            + (info.miss() == null ? "" : info.miss().reason().code()))
                     .toList();
         }
     }
 
     private static long trueSize() {
-        String[] last = Tools.run("llvm-readelf -lW", DEMO.path()).lines().filter(line -> line.contains("LOAD")).toList().getLast().strip().split(" +", -1);
+        String[] last = Tools.run("llvm-readelf -lW", DEMO.path())
+                .lines()
+                .filter(line -> line.contains("LOAD"))
+                .toList()
+                .getLast()
+                .strip()
+                .split(" +", -1);
         return Long.decode(last[2]) + Long.decode(last[5]);
     }
 
     @Test
     void aModuleWhoseBuildIdNeverComesHasNoNames() throws IOException {
-        MadeTrace trace = new MadeTrace().event("lib:load", 0, BASE, trueSize(), DEMO.path(), 1).here(IP);
+        MadeTrace trace = new MadeTrace()
+                .event("lib:load", 0, BASE, trueSize(), DEMO.path(), 1)
+                .here(IP);
         assertThat(places(trace.save())).containsExactly("no_binary");
-        assertThat(places(trace.save(metadata -> metadata.replace("lib:build_id", "lib:other")))).containsExactly(RIGHT);
+        assertThat(places(trace.save(metadata -> metadata.replace("lib:build_id", "lib:other"))))
+                .containsExactly(RIGHT);
     }
 
     @Test
     void aLossPutsOnlyLoadedLibrariesInDoubtUntilTheyAreAnnouncedAgain() throws IOException {
         MadeTrace made = new MadeTrace().dump(DEMO, OTHER).load(DEMO, BASE).here(IP);
-        made.lose(3).here(IP).here(OTHER + OFFSET).load(DEMO, BASE).here(IP).losePacket().here(IP);
+        made.lose(3)
+                .here(IP)
+                .here(OTHER + OFFSET)
+                .load(DEMO, BASE)
+                .here(IP)
+                .losePacket()
+                .here(IP);
         Path trace = made.save();
         assertThat(places(trace)).containsExactly(RIGHT, DOUBTED, RIGHT, RIGHT, DOUBTED);
         assertThat(Commands.run("", "trace", trace).err())
@@ -66,7 +82,8 @@ class TraceReaderTest {
         try (Symbolizer symbolizer = Symbolizer.create()) {
             TraceReader reader = TraceReader.open(symbolizer, trace);
             assertThat(reader.stream().count()).isEqualTo(13);
-            assertThat(List.of(reader.discardedEvents(), reader.discardedPackets())).containsExactly(3L, 1L);
+            assertThat(List.of(reader.discardedEvents(), reader.discardedPackets()))
+                    .containsExactly(3L, 1L);
             assertThat(reader.damage()).isEmpty();
             assertThatThrownBy(reader::iterator).hasMessageContaining("once");
         }
@@ -82,7 +99,12 @@ class TraceReaderTest {
         for (int i = 0; i < 5000; i++) {
             trace.here(IP);
         }
-        trace.list(DEMO, BASE).event(":end", 0).here(OTHER + OFFSET).dump(DEMO, OTHER).here(OTHER + OFFSET).here(IP);
+        trace.list(DEMO, BASE)
+                .event(":end", 0)
+                .here(OTHER + OFFSET)
+                .dump(DEMO, OTHER)
+                .here(OTHER + OFFSET)
+                .here(IP);
         List<String> places = places(trace.save());
         assertThat(places.subList(0, 10_000)).containsOnly(RIGHT);
         assertThat(places.subList(10_000, places.size())).containsExactly("not_mapped", RIGHT, "not_mapped");
@@ -90,7 +112,11 @@ class TraceReaderTest {
 
     @Test
     void aStateDumpSaysNothingOfWhatWasUnloadedBeforeIt() throws IOException {
-        MadeTrace trace = new MadeTrace().here(IP).event("unload", 0, BASE).dump(DEMO, BASE).here(IP);
+        MadeTrace trace = new MadeTrace()
+                .here(IP)
+                .event("unload", 0, BASE)
+                .dump(DEMO, BASE)
+                .here(IP);
         assertThat(places(trace.save())).containsExactly("not_mapped", RIGHT);
     }
 
@@ -108,7 +134,12 @@ class TraceReaderTest {
     @Test
     void containersThatReuseAPidStayApart() throws IOException {
         MadeTrace trace = new MadeTrace().in(1, 7, 7).here(IP).dump(DEMO, BASE);
-        trace.in(2, 7, 7).here(IP).dump(DEMO, OTHER).here(OTHER + OFFSET).in(1, 7, 7).here(IP);
+        trace.in(2, 7, 7)
+                .here(IP)
+                .dump(DEMO, OTHER)
+                .here(OTHER + OFFSET)
+                .in(1, 7, 7)
+                .here(IP);
         assertThat(places(trace.save())).containsExactly(RIGHT, "not_mapped", RIGHT, RIGHT);
     }
 
@@ -124,7 +155,9 @@ class TraceReaderTest {
                     .open(new MadeTrace().here(1).here(2).here(3).save())
                     .write(TraceReader.Format.TEXT, out);
         }
-        assertThat(out.toString(StandardCharsets.UTF_8)).startsWith("[2023-11-15 03:43:20.000002000] (+?").hasLineCount(1);
+        assertThat(out.toString(StandardCharsets.UTF_8))
+                .startsWith("[2023-11-15 03:43:20.000002000] (+?")
+                .hasLineCount(1);
     }
 
     /** Long enough for history to be dropped, and for tables to be shared, several times. */
@@ -160,10 +193,13 @@ class TraceReaderTest {
     void forkedProcessesShareOneTable() {
         try (Symbolizer symbolizer = Symbolizer.create()) {
             TracedModules modules = new TracedModules(symbolizer, List.of(), false);
-            TraceEvent load = new TraceEvent("lttng_ust_statedump:bin_info", 0, 1, 0, Map.of("memsz", SIZE, "path", "a"));
+            TraceEvent load =
+                    new TraceEvent("lttng_ust_statedump:bin_info", 0, 1, 0, Map.of("memsz", SIZE, "path", "a"));
             List<ModuleTable> tables = new ArrayList<>();
             for (int time = 0; time < 2; time++) {
-                tables.add(modules.share(ModuleTable.EMPTY.with(BASE, time, modules.moduleOf(ModuleFacts.of(load, false))).withoutPast()));
+                tables.add(modules.share(ModuleTable.EMPTY
+                        .with(BASE, time, modules.moduleOf(ModuleFacts.of(load, false)))
+                        .withoutPast()));
             }
             assertThat(tables.getLast()).isSameAs(tables.getFirst());
         }

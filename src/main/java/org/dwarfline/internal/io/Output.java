@@ -149,9 +149,11 @@ public final class Output extends OutputStream {
     }
 
     /** A copy of all from here on. */
- public byte[] copyFrom(int start) { return Arrays.copyOfRange(bytes, start, size); }
+    public byte[] copyFrom(int start) {
+        return Arrays.copyOfRange(bytes, start, size);
+    }
 
- public int size() {
+    public int size() {
         return size;
     }
 

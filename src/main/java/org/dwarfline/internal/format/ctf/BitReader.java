@@ -61,9 +61,11 @@ final class BitReader {
         limit = fileEnd;
     }
 
-    void moveTo(long earlier) { position = earlier; }
+    void moveTo(long earlier) {
+        position = earlier;
+    }
 
- void limitTo(long contentEnd) {
+    void limitTo(long contentEnd) {
         limit = contentEnd;
     }
 

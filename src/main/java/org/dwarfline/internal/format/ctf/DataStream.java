@@ -34,11 +34,11 @@ final class DataStream {
     private long packetBegin;
     private long sequenceNumber;
     private long discarded;
- private long packetEndTime = Event.NO_TIME;
+    private long packetEndTime = Event.NO_TIME;
 
- private long eventTime = Event.NO_TIME;
- /** The reader that met damage, if no sound packet has come since. */
- private @Nullable PacketReader damaged;
+    private long eventTime = Event.NO_TIME;
+    /** The reader that met damage, if no sound packet has come since. */
+    private @Nullable PacketReader damaged;
 
     DataStream(int rank, List<StreamFile> files, TraceListener listener) {
         this.rank = rank;
@@ -56,7 +56,9 @@ final class DataStream {
                 PacketReader current = reader != null ? reader : new PacketReader(files.getFirst(), packetBegin);
                 reader = current;
                 Event event = current.nextEvent();
-                if (event != null) { eventTime = event.time(); return event;
+                if (event != null) {
+                    eventTime = event.time();
+                    return event;
                 }
                 if (current.nextPacket()) {
                     account(current);
@@ -65,9 +67,11 @@ final class DataStream {
                     reader = null;
                 }
             } catch (IOException e) {
-                skipDamage(e); } }
- endDamage(Long.MAX_VALUE);
- return null;
+                skipDamage(e);
+            }
+        }
+        endDamage(Long.MAX_VALUE);
+        return null;
     }
 
     private void skipDamage(IOException cause) {
@@ -76,7 +80,8 @@ final class DataStream {
             return;
         }
         damaged = reader;
- reader.skipPacket(); String cost = cause instanceof EOFException
+        reader.skipPacket();
+        String cost = cause instanceof EOFException
                 ? ""
                 : "; the rest of the " + (reader.isInLastPacket() ? "file" : "packet") + " is skipped";
         listener.damaged(files.getFirst().path() + ": at offset " + reader.offset() + ": " + cause.getMessage() + cost);

@@ -27,8 +27,8 @@ final class Decoder {
     private int statedRoles;
     private long valuesInFile;
     private long valuesBeforeEvent;
- private long headerStart;
- private @Nullable StructClass skippedHeader;
+    private long headerStart;
+    private @Nullable StructClass skippedHeader;
 
     Decoder(BitReader bits) {
         this.bits = bits;

@@ -1,6 +1,6 @@
 package org.dwarfline.internal.format.ctf;
-import java.io.IOException;
 
+import java.io.IOException;
 import java.util.List;
 import org.dwarfline.internal.io.FormatException;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ final class EarlierFields {
 
     final @Nullable Fields[] finished = new Fields[SCOPES.length];
     private final Decoder decoder;
- private Scope scope = Scope.PACKET_HEADER;
+    private Scope scope = Scope.PACKET_HEADER;
 
     // The structures that are open, outermost first. A member that is not decoded yet is null.
     private final StructClass[] types = new StructClass[FieldClass.MAX_DEPTH];
@@ -24,9 +24,11 @@ final class EarlierFields {
 
     private long foundValue;
 
-    EarlierFields(Decoder decoder) { this.decoder = decoder; }
+    EarlierFields(Decoder decoder) {
+        this.decoder = decoder;
+    }
 
- void begin(Scope next) {
+    void begin(Scope next) {
         scope = next;
         depth = 0;
     }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record Event(
         Metadata trace,
         EventClass type,
-        long time, long cycles,
+        long time,
+        long cycles,
         @Nullable Fields packetContext,
         @Nullable Fields commonContext,
         @Nullable Fields specificContext,

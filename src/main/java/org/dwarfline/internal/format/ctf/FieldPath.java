@@ -1,8 +1,7 @@
 package org.dwarfline.internal.format.ctf;
-import java.io.IOException;
 
+import java.io.IOException;
 import java.util.List;
-import org.dwarfline.internal.io.FormatException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +32,8 @@ record FieldPath(@Nullable Scope origin, int levelsUp, List<String> names) imple
         return isSibling ? outermost.indexOf(names.getFirst()) : -1;
     }
 
-    @Override public long in(Decoder decoder) throws IOException {
+    @Override
+    public long in(Decoder decoder) throws IOException {
         return decoder.fields.integerAt(this);
     }
 

@@ -102,7 +102,9 @@ public final class FieldText {
     }
 
     private void writeInteger(IntegerClass type, long value) {
-        if (type.isPlain()) { writeNumber(type, value); } else if (type.kind() == IntegerClass.Kind.BOOLEAN) {
+        if (type.isPlain()) {
+            writeNumber(type, value);
+        } else if (type.kind() == IntegerClass.Kind.BOOLEAN) {
             out.ascii(value != 0 ? "true" : "false");
         } else if (type.kind() == IntegerClass.Kind.BITS) {
             out.upperHex(value);
@@ -113,7 +115,8 @@ public final class FieldText {
             List<String> labels = type.labelsOf(value);
             writeLabels(labels.isEmpty() ? "( <unknown>" : "( ", labels, " : container = ");
             writeNumber(type, value);
-            out.ascii(" )"); }
+            out.ascii(" )");
+        }
     }
 
     private void writeLabels(String before, List<String> labels, String after) {

@@ -24,7 +24,7 @@ public final class IntegerClass extends FieldClass {
 
     private final Kind kind;
     private final int base;
- private final boolean isPlain;
+    private final boolean isPlain;
 
     IntegerClass(BitLayout layout, Kind kind, int base, Map<String, Ranges> labels, int roles) throws FormatException {
         super(layout.alignment(), List.of());
@@ -33,7 +33,7 @@ public final class IntegerClass extends FieldClass {
         this.base = base;
         this.labels = labels;
         this.roles = roles;
- isPlain = labels.isEmpty() && (kind == Kind.SIGNED || kind == Kind.UNSIGNED);
+        isPlain = labels.isEmpty() && (kind == Kind.SIGNED || kind == Kind.UNSIGNED);
     }
 
     IntegerClass withLabels(Map<String, Ranges> newLabels) throws FormatException {

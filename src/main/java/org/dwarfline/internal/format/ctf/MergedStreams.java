@@ -19,7 +19,9 @@ public final class MergedStreams {
     private static final class Head implements Comparable<Head> {
         final DataStream stream;
         long time;
-        @Nullable Event event;
+
+        @Nullable
+        Event event;
 
         Head(DataStream stream, long time) {
             this.stream = stream;
@@ -71,7 +73,11 @@ public final class MergedStreams {
     /** Null at the end. */
     public @Nullable Event next() {
         for (Head taken = first; taken != null; taken = first) {
-            Event event = taken.event; advance(taken); if (event != null) { return event; }
+            Event event = taken.event;
+            advance(taken);
+            if (event != null) {
+                return event;
+            }
         }
         return null;
     }

@@ -1,13 +1,13 @@
 package org.dwarfline.internal.format.ctf;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Collection;
 
 import java.io.IOException;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.io.FormatException;
@@ -72,9 +72,11 @@ public final class Metadata {
     }
 
     /** LTTng lists in them only the events that were enabled. */
- public Collection<StreamClass> streams() { return streams.values(); }
+    public Collection<StreamClass> streams() {
+        return streams.values();
+    }
 
- List<EventClass> eventClasses() {
+    List<EventClass> eventClasses() {
         List<EventClass> classes = new ArrayList<>();
         streams.values().forEach(stream -> classes.addAll(stream.events().values()));
         return classes;

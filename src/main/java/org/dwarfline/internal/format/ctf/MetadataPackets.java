@@ -26,7 +26,7 @@ final class MetadataPackets {
         }
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         // Bytes after the last packet that are too few for a header, such as a line break, hold no text.
- for (long next = 0; next == 0 || bytes.length - next >= HEADER_SIZE; ) {
+        for (long next = 0; next == 0 || bytes.length - next >= HEADER_SIZE; ) {
             int at = (int) next;
             boolean hasHeader = bytes.length - at >= HEADER_SIZE;
             long content = hasHeader ? Integer.toUnsignedLong(packets.getInt(at + CONTENT_LENGTH_AT)) >>> 3 : 0;

@@ -1,8 +1,8 @@
 package org.dwarfline.internal.format.ctf;
-import java.util.Collection;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.Collection;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.FormatException;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class PacketReader {
     private long usualSize;
     private @Nullable StreamClass stream;
     private @Nullable FlatHeader flatHeader;
- private @Nullable Fields packetContext;
+    private @Nullable Fields packetContext;
     private long recordStart;
 
     /** {@code clock} is the value that the stream's earlier files left. */
@@ -69,7 +69,7 @@ final class PacketReader {
         nextPacket = recordStart + ((total + 7) & ~7L);
         usualSize = decoder.has(Role.MAGIC) ? nextPacket - recordStart : 0;
         stream = found;
- flatHeader = FlatHeader.of(found.eventHeader());
+        flatHeader = FlatHeader.of(found.eventHeader());
         return true;
     }
 
@@ -102,9 +102,11 @@ final class PacketReader {
         recordStart = bits.position();
         decoder.startRecord();
         decoder.decodeHeader(current.eventHeader(), flatHeader);
- long cycles = decoder.clock;
-        
-        long id = decoder.has(Role.EVENT_CLASS_ID) ? decoder.stated(Role.EVENT_CLASS_ID, 0) : Metadata.onlyKey(current.events());
+        long cycles = decoder.clock;
+
+        long id = decoder.has(Role.EVENT_CLASS_ID)
+                ? decoder.stated(Role.EVENT_CLASS_ID, 0)
+                : Metadata.onlyKey(current.events());
         EventClass type = current.events().get(id);
         if (type == null) {
             throw new FormatException("the metadata has no event with the id " + Long.toUnsignedString(id));

@@ -1,10 +1,10 @@
 package org.dwarfline.internal.format.ctf;
-import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.util.List;
 import org.dwarfline.internal.io.FormatException;
 import org.dwarfline.model.Text;
+import org.jspecify.annotations.Nullable;
 
 /** Named fields, one after another. A value is an {@code Object[]}. */
 public final class StructClass extends FieldClass {
@@ -31,7 +31,7 @@ public final class StructClass extends FieldClass {
                 members.stream().mapToLong(member -> member.type().alignment).reduce(leastAlignment, Math::max),
                 members.stream().map(Member::type).toList());
         this.members = members.toArray(new Member[0]);
- flat = FlatStruct.of(members, alignment);
+        flat = FlatStruct.of(members, alignment);
         isInternal = !members.isEmpty()
                 && members.stream().allMatch(member -> member.type().isInternal());
     }
@@ -40,9 +40,11 @@ public final class StructClass extends FieldClass {
         return members.length;
     }
 
-    public List<Member> members() { return List.of(members); }
+    public List<Member> members() {
+        return List.of(members);
+    }
 
- public Member member(int index) {
+    public Member member(int index) {
         return members[index];
     }
 
@@ -50,10 +52,16 @@ public final class StructClass extends FieldClass {
     public int indexOf(String name) {
         for (int i = 0; i < members.length; i++) {
             if (members[i].key().equals(name)) {
-                return i; } } return indexOfName(name); }
+                return i;
+            }
+        }
+        return indexOfName(name);
+    }
 
- /** Negative if no member is shown under this name. */
- public int indexOfName(String name) { for (int i = 0; i < members.length; i++) { if (members[i].name().toString().equals(name)) {
+    /** Negative if no member is shown under this name. */
+    public int indexOfName(String name) {
+        for (int i = 0; i < members.length; i++) {
+            if (members[i].name().toString().equals(name)) {
                 return i;
             }
         }
@@ -66,7 +74,8 @@ public final class StructClass extends FieldClass {
         return index >= 0 && members[index].type() instanceof IntegerClass ? index : -1;
     }
 
-    @Override Object[] decode(Decoder decoder) throws IOException {
+    @Override
+    Object[] decode(Decoder decoder) throws IOException {
         decoder.bits.align(alignment);
         Object[] values = decoder.allocate(members.length);
         decoder.fields.enter(this, values);

@@ -13,10 +13,13 @@ public final class VariantClass extends FieldClass {
 
     /** With no ranges, it is selected by the selector's label of its name. */
     record Option(String name, @Nullable Ranges ranges, FieldClass type) {
-        @Nullable Ranges rangesOf(IntegerClass tag) { return ranges != null ? ranges : tag.labels.get(name); }
+        @Nullable
+        Ranges rangesOf(IntegerClass tag) {
+            return ranges != null ? ranges : tag.labels.get(name);
+        }
     }
 
- private static final Choice ABSENT = new Choice(null, List.of());
+    private static final Choice ABSENT = new Choice(null, List.of());
 
     final List<Option> options;
     /** Null until the variant is used, for one that CTF 1.8 declares without a tag. */

@@ -244,7 +244,8 @@ class FormatsTest {
                 stream { event.header := struct { enum : byte { a, b } kind; byte n; variant <kind> { struct { } a; struct { byte pad; } b; } v; }; };
                 event { name = e; fields := struct { byte x; byte rest[stream.event.header.n]; byte y; }; };
                 """;
-        assertThat(Commands.run("", "trace", write(metadata, HexFormat.of().parseHex("0001050607" + "0100ff0809"))).out())
+        assertThat(Commands.run("", "trace", write(metadata, HexFormat.of().parseHex("0001050607" + "0100ff0809")))
+                        .out())
                 .isEqualTo("e: { x = 5, rest = [ [0] = 6 ], y = 7 }\ne: { x = 8, rest = [ ], y = 9 }\n");
     }
 
