@@ -66,6 +66,20 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- Only org.dwarfline.profile needs these: for pprof, and for flame graphs. -->
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.36.2</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>jfr-converter</artifactId>
+      <version>4.5</version>
+      <optional>true</optional>
+    </dependency>
+
     <!-- Only org.dwarfline.spark needs these. Without their own dependencies, they are enough to compile against. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
@@ -125,6 +139,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>async-profiler</artifactId>
+      <version>4.6</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,4 +1,5 @@
 /** Turns native addresses into function, file, line and inlined calls. Start at {@link org.dwarfline.Symbolizer}. */
+@SuppressWarnings("requires-automatic") // Two optional libraries have no descriptor.
 module org.dwarfline {
     requires com.github.luben.zstd_jni;
     requires com.sun.jna;
@@ -6,6 +7,9 @@ module org.dwarfline {
     requires org.apache.commons.lang3;
     requires org.tukaani.xz;
     requires tools.jackson.core;
+    requires static com.google.protobuf;
+    requires static jdk.jfr;
+    requires static jfr.converter;
     requires static org.apache.commons.cli;
     requires static transitive org.jspecify;
 
@@ -15,6 +19,7 @@ module org.dwarfline {
     exports org.dwarfline.dwarf;
     exports org.dwarfline.model;
     exports org.dwarfline.process;
+    exports org.dwarfline.profile;
     exports org.dwarfline.spark;
     exports org.dwarfline.trace;
 }

@@ -32,6 +32,7 @@ import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.FunctionMatch;
 import org.dwarfline.model.LineMatch;
+import org.dwarfline.model.LoadSegment;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SavedIndex;
@@ -288,6 +289,11 @@ public final class Binary implements AutoCloseable {
     /** The link-time addresses from its first loaded byte to its last; empty if it is not linked. */
     public AddressRange loadedRange() {
         return layout.loadedRange();
+    }
+
+    /** The parts that the loader maps, in the file's order; none if it is not linked. */
+    public List<LoadSegment> segments() {
+        return layout.segments();
     }
 
     public boolean hasSection(String section) {

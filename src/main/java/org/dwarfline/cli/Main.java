@@ -23,6 +23,7 @@ public final class Main {
             new Symbolize(),
             new Core(),
             new Trace(),
+            new ProfileCommand(),
             new Batch(),
             new Addr2line(),
             new LlvmSymbolizer(),

@@ -36,7 +36,9 @@ public record Miss(Reason reason, String detail) {
         /** The file has no symbol that a frame names, or several. */
         UNKNOWN_SYMBOL,
         /** A trace lost events after the module was loaded, so another may have been there. The frames are the first's. */
-        MAYBE_REPLACED;
+        MAYBE_REPLACED,
+        /** Only a debug file or its index is at hand, and that does not tell which address a file offset has. */
+        AMBIGUOUS_OFFSET;
 
         private final String code = name().toLowerCase(Locale.ROOT);
 

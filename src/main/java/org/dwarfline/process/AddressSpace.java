@@ -9,7 +9,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.model.Address;
@@ -40,16 +40,28 @@ public final class AddressSpace {
     /** When everything was unmapped. Kept apart, since each would otherwise add to every run. */
     private final Timeline clearings = new Timeline();
 
+    private final @Nullable ProcessMirror mirror;
     private long changeCount;
 
     /** One with nothing mapped. */
     public AddressSpace() {
+        this(null);
+    }
+
+    private AddressSpace(@Nullable ProcessMirror mirror) {
+        this.mirror = mirror;
         runs.put(0L, new Timeline());
     }
 
     /** The code in the text of a /proc/PID/maps file. Its paths are those of the symbolizer's sysroot. */
     public static AddressSpace ofMaps(Symbolizer symbolizer, String text) throws IOException {
-        return of(MapsEntry.parseAll(text), entry -> entry.module(symbolizer));
+        AddressSpace space = new AddressSpace();
+        for (MapsEntry entry : MapsEntry.parseAll(text)) {
+            if (entry.isExecutable() && !entry.path().isEmpty()) {
+                space.map(BEGINNING, Mapping.ofFileOffset(entry.module(symbolizer), entry.range(), entry.offset()));
+            }
+        }
+        return space;
     }
 
     /**
@@ -59,17 +71,61 @@ public final class AddressSpace {
      * @throws IOException if there is no such process, or this one may not inspect it
      */
     public static AddressSpace ofProcess(Symbolizer symbolizer, long pid) throws IOException {
-        return LiveProcess.snapshot(symbolizer, pid);
+        AddressSpace space = new AddressSpace(new ProcessMirror(symbolizer, pid));
+        space.refresh();
+        return space;
     }
 
-    static AddressSpace of(List<MapsEntry> entries, Function<MapsEntry, NativeModule> modules) {
-        AddressSpace space = new AddressSpace();
-        for (MapsEntry entry : entries) {
-            if (entry.isExecutable() && !entry.path().isEmpty()) {
-                space.map(BEGINNING, Mapping.ofFileOffset(modules.apply(entry), entry.range(), entry.offset()));
-            }
+    /**
+     * Reads the process of {@link #ofProcess} again, so that what it has loaded or generated since then resolves. Modules
+     * that are still mapped stay open.
+     *
+     * @throws IOException if the process has ended, in which case nothing changes
+     * @throws IllegalStateException if this is not of a live process
+     */
+    public void refresh() throws IOException {
+        mirror().refresh(this);
+    }
+
+    /** The same from this time on. Earlier times keep what was mapped then. */
+    public void refresh(long time) throws IOException {
+        mirror().refresh(this, time);
+    }
+
+    private ProcessMirror mirror() {
+        if (mirror == null) {
+            throw new IllegalStateException("only an address space from ofProcess can be refreshed");
         }
-        return space;
+        return mirror;
+    }
+
+    synchronized void replace(long time, List<Mapping> old, List<Mapping> current) {
+        old.forEach(mapping -> unmap(time, mapping.range()));
+        current.forEach(mapping -> map(time, mapping));
+    }
+
+    /** One with the same mappings and history, as after {@code fork}. It follows no live process. */
+    public synchronized AddressSpace copy() {
+        AddressSpace copy = new AddressSpace();
+        synchronized (copy) {
+            runs.forEach((start, run) -> copy.runs.put(start, new Timeline(run)));
+            copy.clearings.addAll(clearings);
+            copy.changeCount = changeCount;
+        }
+        return copy;
+    }
+
+    /** The mappings of which any part held at a time, by address. It opens no file. */
+    public synchronized List<Mapping> mappings(long time) {
+        return runs.values().stream()
+                .flatMap(run -> Stream.ofNullable(mappingIn(run, time)))
+                .distinct()
+                .toList();
+    }
+
+    /** The same, after all changes. */
+    public List<Mapping> mappings() {
+        return mappings(LATEST);
     }
 
     /** From this time on, the mapping takes the place of whatever was in its range. */
@@ -140,8 +196,7 @@ public final class AddressSpace {
 
     /** The mapping that held the address's instruction at a time. It opens no file. */
     public synchronized Optional<Mapping> mappingAt(RuntimeAddress address, long time) {
-        return Optional.ofNullable(
-                mappingIn(runAt(address.value() - address.kind().stepBack()), time));
+        return Optional.ofNullable(mappingIn(runAt(address.instruction()), time));
     }
 
     /** The address's module at a time, for resolving it together with those of other times and processes. */

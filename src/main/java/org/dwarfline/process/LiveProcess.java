@@ -1,29 +1,28 @@
 package org.dwarfline.process;
 
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
-import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.io.VdsoImage;
 import org.dwarfline.internal.object.Formats;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Miss;
-import org.dwarfline.model.MissException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a process's modules through its folder in /proc. */
 final class LiveProcess {
-    private static final int MAX_VDSO_SIZE = 1 << 20;
     /** A process's start is known only to the second, and is counted from a boot time that is rounded too. */
     private static final long START_SLACK_SECONDS = 2;
 
@@ -31,13 +30,18 @@ final class LiveProcess {
     private final Path folder;
     private final Path root;
 
-    LiveProcess(Symbolizer symbolizer, Path folder) {
+    private LiveProcess(Symbolizer symbolizer, Path folder) {
         this.symbolizer = symbolizer;
         this.folder = folder;
         root = folder.resolve("root");
     }
 
-    static AddressSpace snapshot(Symbolizer symbolizer, long pid) throws IOException {
+    /**
+     * What the process has mapped now. Later ones take the place of earlier ones.
+     *
+     * @param files those of the last call, which are used again and brought up to date
+     */
+    static List<Mapping> mappings(Symbolizer symbolizer, long pid, Map<MapsEntry, Mapping> files) throws IOException {
         LiveProcess process = new LiveProcess(symbolizer, Path.of("/proc/" + pid));
         List<MapsEntry> entries = process.entries();
         // A main thread that has ended shows no memory, though the other threads go on.
@@ -50,20 +54,28 @@ final class LiveProcess {
         if (entries.isEmpty()) {
             throw new IOException("process " + pid + " has no memory: it has ended, or is the kernel's");
         }
-        return process.snapshot(entries, pid);
+        return process.mappings(entries, pid, files);
     }
 
-    private AddressSpace snapshot(List<MapsEntry> entries, long pid) throws IOException {
-        AddressSpace space = AddressSpace.of(entries, this::module);
+    private List<Mapping> mappings(List<MapsEntry> entries, long pid, Map<MapsEntry, Mapping> files)
+            throws IOException {
+        files.keySet().retainAll(new HashSet<>(entries));
+        List<Mapping> mappings = new ArrayList<>();
+        for (MapsEntry entry : entries) {
+            if (!entry.path().isEmpty()) {
+                mappings.add(files.computeIfAbsent(
+                        entry, _ -> Mapping.ofFileOffset(module(entry), entry.range(), entry.offset())));
+            }
+        }
         for (Mapping function : generatedCode(pid)) {
             // The file may list code that is gone, where a library is now.
             long start = function.range().start();
             if (entries.stream()
                     .noneMatch(entry -> hasImage(entry) && entry.range().contains(start))) {
-                space.map(AddressSpace.BEGINNING, function);
+                mappings.add(function);
             }
         }
-        return space;
+        return mappings;
     }
 
     /** A compiler that keeps code from being writable maps it from a nameless file. */
@@ -90,7 +102,7 @@ final class LiveProcess {
     private NativeModule module(MapsEntry entry) {
         try {
             if (entry.path().equals(MapsEntry.VDSO)) {
-                return NativeModule.of(vdso(entry));
+                return NativeModule.of(symbolizer.open(MapsEntry.VDSO, VdsoImage.read(folder, entry.range())));
             }
             return entry.isFile() ? fileModule(entry) : entry.module(symbolizer);
         } catch (IOException | InvalidPathException e) {
@@ -145,30 +157,6 @@ final class LiveProcess {
         } catch (IOException e) {
             return false;
         }
-    }
-
-    Binary vdso() throws MissException {
-        try {
-            for (MapsEntry entry : entries()) {
-                if (entry.path().equals(MapsEntry.VDSO)) {
-                    return vdso(entry);
-                }
-            }
-            throw new IOException("the process has no vDSO");
-        } catch (IOException e) {
-            throw new MissException(Miss.Reason.NO_BINARY, String.valueOf(e.getMessage()));
-        }
-    }
-
-    private Binary vdso(MapsEntry entry) throws IOException {
-        long size = entry.range().end() - entry.range().start();
-        byte[] image = new byte[(int) Unsigned.min(MAX_VDSO_SIZE, size)];
-        try (RandomAccessFile memory =
-                new RandomAccessFile(folder.resolve("mem").toFile(), "r")) {
-            memory.seek(entry.range().start());
-            memory.readFully(image);
-        }
-        return symbolizer.open(MapsEntry.VDSO, ByteBuffer.wrap(image));
     }
 
     /** From the perf map of the number that the process knows itself by, unless an earlier process left it. */

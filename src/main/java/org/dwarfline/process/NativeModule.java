@@ -1,6 +1,6 @@
 package org.dwarfline.process;
 
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -14,6 +14,7 @@ import org.dwarfline.internal.collect.IntList;
 import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.internal.collect.RadixSort;
 import org.dwarfline.internal.concurrent.Lazy;
+import org.dwarfline.internal.io.VdsoImage;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Frame;
@@ -85,7 +86,7 @@ public final class NativeModule {
     }
 
     /** Generated code, of which only the function's name is known. */
-    static NativeModule generated(String name, Text function) {
+    public static NativeModule generated(String name, Text function) {
         return new NativeModule(name, () -> {
             Frame frame = new Frame(new Subprogram(function, null, null, 0), null, false, Frame.NO_ADDRESS);
             Miss miss = new Miss(Miss.Reason.NO_DEBUG_INFO, "generated code has no lines");
@@ -95,7 +96,13 @@ public final class NativeModule {
 
     /** The vDSO of the kernel that this JVM runs on, which is that of every process like it on this machine. */
     public static NativeModule localVdso(Symbolizer symbolizer) {
-        return of(MapsEntry.VDSO, () -> new LiveProcess(symbolizer, Path.of("/proc/self")).vdso());
+        return of(MapsEntry.VDSO, () -> {
+            try {
+                return symbolizer.open(MapsEntry.VDSO, VdsoImage.ofThisProcess());
+            } catch (IOException e) {
+                throw new MissException(Miss.Reason.NO_BINARY, String.valueOf(e.getMessage()));
+            }
+        });
     }
 
     /** Its path as the process knew it, or what stands for one. */

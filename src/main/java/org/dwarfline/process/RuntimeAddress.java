@@ -14,6 +14,11 @@ public record RuntimeAddress(long value, AddressKind kind) {
         return new RuntimeAddress(value, AddressKind.RETURN);
     }
 
+    /** The address of a byte of the instruction that it stands for, which for a return address is the call. */
+    public long instruction() {
+        return value - kind.stepBack();
+    }
+
     @Override
     public String toString() {
         return Unsigned.hex(value);

@@ -38,6 +38,10 @@ final class Timeline {
         }
     }
 
+    void addAll(Timeline other) {
+        other.changes.forEach(this::add);
+    }
+
     /** The change that holds at a time; null before the first. */
     @Nullable
     Change at(long time) {

@@ -23,6 +23,7 @@ public final class Report {
                 new Queries(),
                 new Backtraces(),
                 new Traces(),
+                new Profiles(),
                 new Batches(),
                 new Width())) {
             String name = part.getClass().getSimpleName().toLowerCase(Locale.ROOT);

@@ -80,7 +80,7 @@ class RandomDamageTest {
         assertThat(opened).isGreaterThan(ROUNDS / 10);
     }
 
-    private static byte[] damaged(byte[] sound, Random random) {
+    static byte[] damaged(byte[] sound, Random random) {
         if (random.nextInt(10) == 0) {
             return Arrays.copyOf(sound, random.nextInt(sound.length));
         }

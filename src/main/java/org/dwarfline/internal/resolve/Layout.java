@@ -16,6 +16,7 @@ import org.dwarfline.internal.object.Segment;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Frame;
+import org.dwarfline.model.LoadSegment;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.model.Variable;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,8 @@ public final class Layout {
     private final List<Section> code = new ArrayList<>();
     private final @Nullable Section mainSection;
     private final long distance;
+    /** Few users want them. Racing threads make equal lists. */
+    private @Nullable List<LoadSegment> segments;
 
     public Layout(Outline file) {
         outline = file;
@@ -93,6 +96,15 @@ public final class Layout {
     /** Such an address, as an offset into its section. */
     public long offsetIn(Section section, long address) {
         return address - outline.statedAddress(section);
+    }
+
+    public List<LoadSegment> segments() {
+        List<LoadSegment> known = segments;
+        if (known == null) {
+            known = LoadSegments.of(outline);
+            segments = known;
+        }
+        return known;
     }
 
     public AddressRange loadedRange() {
