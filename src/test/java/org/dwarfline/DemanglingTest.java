@@ -106,6 +106,18 @@ class DemanglingTest {
                 .containsSubsequence("twice<int>(", "thrice<int>(", "fixed<3>(", "Self::get(");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"constrained", "ns::constrained", "ns::constrained<int>", "ns::constrained<int>(int)"})
+    void aConstrainedFunctionIsFoundByName(String query) throws IOException {
+        Fixture fixture = Fixture.compile("clang++ -std=c++23 -g -O0 -fno-exceptions testdata/names/short.cc");
+        try (Symbolizer symbolizer = Symbolizer.builder().build()) {
+            assertThat(symbolizer.open(fixture.path()).functionsNamed(query))
+                    .singleElement()
+                    .matches(
+                            match -> match.subprogram().linkageName().toString().startsWith("_ZN2ns11constrained"));
+        }
+    }
+
     @Test
     void shortNamesAreTheSourcesWithOrWithoutAnIndex() throws IOException {
         Path source = Path.of("testdata/names/short.cc");

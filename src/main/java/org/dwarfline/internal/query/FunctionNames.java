@@ -42,9 +42,13 @@ final class FunctionNames {
     }
 
     private static String withoutNoise(String name) {
-        return name.contains("(anon") || name.contains("[abi")
-                ? NOISE.matcher(name).replaceAll("")
-                : name;
+        int clause = name.lastIndexOf(" requires ");
+        // What follows a clause may be a lambda inside the constrained function.
+        boolean endsInClause = clause > 0 && name.indexOf("::'", clause) < 0 && name.indexOf("::$_", clause) < 0;
+        String bare = endsInClause ? name.substring(0, clause) : name;
+        return bare.contains("(anon") || bare.contains("[abi")
+                ? NOISE.matcher(bare).replaceAll("")
+                : bare;
     }
 
     /** What a function is filed under: its own name, with no scope, template arguments or parameters. */
