@@ -25,3 +25,6 @@ for ((i = 0; i < 5000; i++)); do
     printf '0x%x\n' $((start + i * 7919 % size))
 done >addresses
 sed 's/.*/{"module": "zlib", "address": "&"}/; 500q' addresses >records
+
+cc -g -O2 -ffile-prefix-map="$root"=/src "$root/src/main/training/dumper.c" -o dumper
+./dumper >dumper.core

@@ -22,6 +22,7 @@ public final class Report {
                 new Indexes(),
                 new Queries(),
                 new Backtraces(),
+                new CoreDumps(),
                 new Traces(),
                 new Profiles(),
                 new Batches(),
