@@ -2,6 +2,7 @@
 #include "dwarfline.h"
 
 #include <dwarf.h>
+#include <elf.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -148,6 +149,28 @@ static void every_damaged_byte_gives_a_result_or_an_error(void) {
     CHECK(errors > 0);
 }
 
+static void call_frames(void) {
+    /* clang-format off */
+    static const unsigned char frame[] = {
+        U32(14), 0xff, 0xff, 0xff, 0xff, 1, 0, 1, 0x78, 16, DW_CFA_def_cfa, 7, 8, DW_CFA_same_value, 0,
+        U32(25), U32(0), U32(0x1000), U32(0), U32(0x10), U32(0),
+            DW_CFA_advance_loc | 1, DW_CFA_def_cfa_offset, 16, DW_CFA_offset | 1, 2,
+        0};
+    /* clang-format on */
+    const dwarfline_section section = {".debug_frame", frame, sizeof frame - 1};
+    dwarfline_dwarf *dwarf;
+    dwarfline_words rules;
+    CHECK(dwarfline_open(&section, 1, 0, &dwarf) == DWARFLINE_OK);
+    CHECK(dwarfline_frame_rules(dwarf, EM_X86_64, 0x1001, 2, &rules) == DWARFLINE_OK && rules.count == 15);
+    const uint64_t *word = rules.data;
+    CHECK(word[0] == 1 && word[1] == DW_OP_bregx && word[2] == 7 && word[3] == 16);
+    CHECK(word[5] == DWARFLINE_SAME_VALUE);
+    CHECK(word[6] == 2 && word[7] == DW_OP_call_frame_cfa && word[11] == DW_OP_plus_uconst &&
+          word[12] == -UINT64_C(16));
+    CHECK(dwarfline_frame_rules(dwarf, EM_X86_64, 0x1010, 2, &rules) == DWARFLINE_ERROR);
+    dwarfline_close(dwarf);
+}
+
 static void inflating(void) {
     /* One stored block that holds "abc", and its Adler-32. */
     const unsigned char stream[] = {0x78, 0x01, 1, 3, 0, 0xfc, 0xff, 'a', 'b', 'c', 0x02, 0x4d, 0x01, 0x27};
@@ -189,6 +212,7 @@ int main(void) {
     errors_belong_to_their_thread(dwarf);
     dwarfline_close(dwarf);
     every_damaged_byte_gives_a_result_or_an_error();
+    call_frames();
     inflating();
     demangling();
     printf("the shim works on libdw %s\n", dwarfline_libdw_version());

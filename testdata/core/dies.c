@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #define KEEP __attribute__((noinline, noclone))
@@ -93,6 +94,22 @@ KEEP static void looped(int size)
     buffer[0] = 0;
 }
 
+static void coroutine(void)
+{
+    realigned(40); /* @coroutine */
+    sink++;
+}
+
+static void on_its_own_stack(void)
+{
+    static char stack[1 << 16];
+    static ucontext_t context;
+    getcontext(&context);
+    context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+    makecontext(&context, coroutine, 0);
+    setcontext(&context);
+}
+
 static void start_sleepers(int count)
 {
     pthread_attr_t small;
@@ -126,6 +143,10 @@ int main(int count, char **words)
         through_generated_code(); /* @through */
     if (!strcmp(way, "loop"))
         looped(count * 16);
+    if (!strcmp(way, "coroutine"))
+        on_its_own_stack();
+    if (!strcmp(way, "huge"))
+        *(char *)mmap(NULL, 10L << 30, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) = 1;
     if (!strcmp(way, "deleted"))
         unlink(words[0]);
     qsort(numbers, 2, sizeof numbers[0], compare); /* @main */

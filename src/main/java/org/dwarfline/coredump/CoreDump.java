@@ -10,18 +10,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.dwarfline.Symbolizer;
-import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.internal.format.core.CoreFile;
 import org.dwarfline.internal.format.core.CoreNotes;
 import org.dwarfline.internal.io.FileSource;
-import org.dwarfline.internal.object.ModuleImage;
 import org.dwarfline.internal.object.ProgramHeaders;
 import org.dwarfline.internal.unwind.Backtrace;
-import org.dwarfline.internal.unwind.CallSites;
 import org.dwarfline.internal.unwind.Registers;
 import org.dwarfline.internal.unwind.Unwinder;
-import org.dwarfline.model.Miss;
 import org.dwarfline.process.RuntimeAddress;
 import org.dwarfline.process.RuntimeResolution;
 
@@ -48,16 +44,21 @@ public final class CoreDump implements Closeable {
     private final CoreFile core;
     private final List<LoadedModule> modules;
     private final ProcessCode code;
+    private final List<Path> strangers;
     private volatile boolean isClosed;
 
     private CoreDump(Symbolizer symbolizer, Path path, List<Path> given, FileSource source) throws IOException {
         this.source = source;
         core = CoreFile.read(source);
         LayoutCheck check = new LayoutCheck(core);
-        modules = ModuleScan.run(core, new ModuleFiles(symbolizer, given, path, core.memory(), check), check);
-        if (modules.stream().anyMatch(LoadedModule::isUnverified)) {
-            refuseFilesThatStacksDisprove();
+        ModuleFiles files = new ModuleFiles(symbolizer, given, path, core.memory(), check);
+        List<LoadedModule> found = ModuleScan.run(core, files, check);
+        strangers = files.strangers(found);
+        if (found.stream().anyMatch(LoadedModule::isUnverified)) {
+            ProcessCode trial = new ProcessCode(core, found);
+            found = ReturnCheck.run(core.machine(), found, trial, unwind(trial, DEFAULT_MAX_FRAMES));
         }
+        modules = found;
         code = new ProcessCode(core, modules);
     }
 
@@ -93,40 +94,6 @@ public final class CoreDump implements Closeable {
         }
     }
 
-    /** A file of another build seldom has a call before each of the stacks' return addresses. */
-    private void refuseFilesThatStacksDisprove() throws IOException {
-        ProcessCode trial = new ProcessCode(core, modules);
-        for (Backtrace stack : unwind(trial, DEFAULT_MAX_FRAMES)) {
-            // The outermost return address may have been planted, as Go and makecontext do.
-            for (int i = 0; i < stack.size() - (stack.earlyEnd() == null ? 1 : 0); i++) {
-                LoadedModule module = stack.isExact(i) ? null : trial.moduleAt(stack.address(i));
-                ModuleImage image = module != null && module.isUnverified()
-                        ? module.frames().image()
-                        : null;
-                if (module != null && image != null) {
-                    long address = stack.value(i) - module.bias();
-                    if (!modules.contains(module)) {
-                        break;
-                    }
-                    if (!CallSites.followsCall(core.machine(), image, address)) {
-                        refuse(module, image, address);
-                        // The rest of the stack was found by that file's rules.
-                        break;
-                    }
-                }
-            }
-        }
-    }
-
-    private void refuse(LoadedModule module, ModuleImage image, long address) throws IOException {
-        Miss miss = LayoutCheck.anotherBuild(image, "it has no call before the return address " + Unsigned.hex(address))
-                .miss();
-        module.frames().close();
-        modules.set(
-                modules.indexOf(module),
-                LoadedModule.missing(module.path(), module.range(), module.code(), module.bias(), miss));
-    }
-
     /** "x86_64" or "aarch64". */
     public String architecture() {
         return core.architecture();
@@ -146,7 +113,7 @@ public final class CoreDump implements Closeable {
         return Signal.of(core.notes());
     }
 
-    /** What is wrong with the core, such as being cut short, and which files no build id vouches for; a line each. */
+    /** A line each on damage to the core, on files that no build id vouches for, and on given files of other builds. */
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>(core.problems());
         List<String> unverified = modules.stream()
@@ -157,6 +124,7 @@ public final class CoreDump implements Closeable {
             warnings.add("it holds no build id for " + String.join(", ", unverified)
                     + "; those files were checked only by their layout");
         }
+        strangers.forEach(file -> warnings.add("none of its modules is the build in " + file + ", which is not used"));
         return List.copyOf(warnings);
     }
 

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -12,6 +13,8 @@ import java.util.Set;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.format.core.CoreMemory;
+import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.object.Formats;
 import org.dwarfline.internal.object.ModuleImage;
 import org.dwarfline.internal.object.ProgramHeaders;
 import org.dwarfline.internal.object.Segment;
@@ -31,6 +34,7 @@ final class ModuleFiles {
     private final Path corePath;
     private final CoreMemory memory;
     private final LayoutCheck check;
+    private final Set<Path> acceptedByLayout = new HashSet<>();
 
     ModuleFiles(Symbolizer symbolizer, List<Path> given, Path corePath, CoreMemory memory, LayoutCheck check) {
         this.symbolizer = symbolizer;
@@ -88,6 +92,7 @@ final class ModuleFiles {
             try (ModuleImage image = ModuleImage.open(file, null)) {
                 Placement placement = new Placement(image.headers(), start);
                 check.require(image, placement, isProgram);
+                acceptedByLayout.add(file);
                 NativeModule symbols = NativeModule.of(path, () -> open(file));
                 return LoadedModule.of(placement, null, true, symbols, () -> ModuleImage.open(file, null));
             } catch (IOException e) {
@@ -137,6 +142,23 @@ final class ModuleFiles {
             return LoadedModule.of(placement, buildId, false, symbols, () -> image);
         } catch (IOException _) {
             return null;
+        }
+    }
+
+    /** The given files that are of none of these modules. */
+    List<Path> strangers(List<LoadedModule> modules) {
+        return given.stream()
+                .filter(file -> !acceptedByLayout.contains(file) && !mayBeOf(modules, file))
+                .toList();
+    }
+
+    private static boolean mayBeOf(List<LoadedModule> modules, Path file) {
+        try (FileSource source = new FileSource(file)) {
+            String buildId = Formats.open(source, null).buildId();
+            return buildId != null && modules.stream().anyMatch(module -> buildId.equals(module.buildId()));
+        } catch (IOException _) {
+            // It may be an index, which the search reads.
+            return true;
         }
     }
 

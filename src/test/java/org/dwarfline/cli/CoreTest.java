@@ -74,6 +74,13 @@ class CoreTest {
     }
 
     @Test
+    void saysThatAGivenFileIsOfNoModule() {
+        Path other = Cores.dies("gcc -fomit-frame-pointer");
+        assertThat(Commands.run("", "core -e", other, core).err()).contains(other + ", which is not used");
+        assertThat(Commands.run("", "core -e", program, core).err()).doesNotContain("not used");
+    }
+
+    @Test
     void refusesWhatIsNotACoreByName(@TempDir Path folder) throws IOException {
         Tools.run("gzip -1", Files.copy(core, folder.resolve("core")));
         Map<Path, String> causes = Map.of(

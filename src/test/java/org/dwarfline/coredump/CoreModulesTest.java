@@ -2,12 +2,17 @@ package org.dwarfline.coredump;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.dwarfline.testing.Cores.at;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.model.Miss;
 import org.dwarfline.testing.Cores;
@@ -93,6 +98,66 @@ class CoreModulesTest {
         assertResolved(Stacks.of(Stacks.offline().debugDirectory(store), core));
     }
 
+    /** The server is this test's own, on loopback. */
+    @Test
+    void fetchesTheExecutableAndTheDebugFileFromDebuginfod() throws IOException {
+        Path core = coreOf(whole, "plain");
+        Path served = Files.createDirectory(folder.resolve("served"));
+        Tools.run("objcopy --only-keep-debug", whole, served.resolve("debuginfo"));
+        Tools.run("strip -o", served.resolve("executable"), whole);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        String prefix = "/buildid/" + new Fixture(whole).buildId() + "/";
+        for (String name : List.of("debuginfo", "executable")) {
+            server.createContext(prefix + name, exchange -> {
+                try (exchange) {
+                    exchange.sendResponseHeaders(200, Files.size(served.resolve(name)));
+                    Files.copy(served.resolve(name), exchange.getResponseBody());
+                }
+            });
+        }
+        server.start();
+        try {
+            Map<String, String> environment = Map.of(
+                    "DEBUGINFOD_URLS",
+                    "http://" + InetAddress.getLoopbackAddress().getHostAddress() + ":"
+                            + server.getAddress().getPort(),
+                    "DEBUGINFOD_CACHE_PATH",
+                    folder.resolve("cache").toString());
+            assertResolved(Stacks.of(Symbolizer.builder().environment(environment), core));
+        } finally {
+            server.stop(0);
+        }
+    }
+
+    @Test
+    void readsAnExecutableThatIsCompressedWhole() throws IOException {
+        Path core = coreOf(whole, "plain");
+        Tools.run("gzip", Files.copy(whole, app()));
+        assertResolved(Stacks.of(Stacks.offline(), core, folder.resolve("app.gz")));
+    }
+
+    /** The second filter leaves out the modules' first pages, with their build ids. */
+    @ParameterizedTest
+    @ValueSource(strings = {"0x33", "0x3"})
+    void readsTheKernelsOwnCores(String filter) throws IOException {
+        Path core = folder.resolve("core");
+        Tools.Result dumped = Tools.attempt(
+                Map.of("FILTER", filter), "", Tools.words("sh testdata/core/kernel-dump.sh", core, whole, "handler"));
+        assumeFalse(dumped.status() == 3, "this machine's kernel writes no core files");
+        List<CoreThread> threads = Stacks.of(core);
+        assertResolved(threads);
+        assertThat(Stacks.addresses(threads)).isEqualTo(Cores.byGdb(whole, core, "/"));
+
+        // The main thread's stack is last, and the others' are before the libraries.
+        Tools.run("truncate -s -140K", core);
+        assertThat(Stacks.of(core))
+                .hasSize(3)
+                .filteredOn(thread -> thread.earlyEnd() == null)
+                .map(Stacks::lines)
+                .hasSize(2)
+                .allMatch(lines -> lines.contains("sleeper " + at("dies.c", "sleeper")));
+    }
+
     @Test
     void readsDebugFrameFromASeparateDebugFile() throws IOException {
         Path program = Cores.dies("gcc -fomit-frame-pointer -fno-asynchronous-unwind-tables");
@@ -128,6 +193,23 @@ class CoreModulesTest {
         assertThat(Stacks.lines(crashed)).noneMatch(line -> line.contains("dies.c"));
         assertThat(crashed.frames().getFirst().answer().miss().reason()).isEqualTo(Miss.Reason.BUILD_ID_DIFFERS);
         assertResolved(Stacks.of(Stacks.offline().sysroot(root), core, Cores.dies(compiler)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gcc -static -Wl,--build-id=none", "aarch64-linux-gnu-gcc -static"})
+    void acceptsTheReturnAddressThatACoroutineStartsWith(String compiler) throws IOException {
+        CoreThread crashed =
+                Stacks.of(Cores.of(Cores.dies(compiler), "coroutine")).getFirst();
+        assertThat(Stacks.lines(crashed)).contains("coroutine " + at("dies.c", "coroutine"));
+        assertThat(Stacks.lines(crashed).getLast()).matches("__start_?context.*");
+    }
+
+    @Test
+    void acceptsTheCallsThatGoFakes() throws IOException {
+        Tools.run("go build -o", app(), "testdata/core/faults.go");
+        Cores.dump(folder.resolve("core"), "SIGABRT", "env", "GOTRACEBACK=crash", app());
+        assertThat(Stacks.lines(Stacks.of(folder.resolve("core")).getFirst()))
+                .anyMatch(line -> line.startsWith("runtime.raise "));
     }
 
     @Test

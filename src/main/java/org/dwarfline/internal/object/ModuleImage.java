@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ModuleImage implements Closeable {
     private final String name;
+    private final Closeable opened;
     private final ByteSource source;
     private final ProgramHeaders headers;
     /** Null if there is only what the loader mapped, which has no section headers. */
@@ -25,9 +26,11 @@ public final class ModuleImage implements Closeable {
 
     private ModuleImage(String name, ByteSource source, @Nullable ObjectFile file) throws IOException {
         this.name = name;
-        this.source = source;
+        opened = source;
+        // A file that is compressed whole has been unpacked.
+        this.source = file == null ? source : file.source();
         this.file = file;
-        headers = ProgramHeaders.of(source);
+        headers = ProgramHeaders.of(this.source);
     }
 
     /** Opens a file that a search has found, and checks that it is still of that build. */
@@ -117,7 +120,7 @@ public final class ModuleImage implements Closeable {
 
     @Override
     public void close() throws IOException {
-        source.close();
+        opened.close();
     }
 
     @Override

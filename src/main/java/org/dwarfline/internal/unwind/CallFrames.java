@@ -144,6 +144,11 @@ public final class CallFrames implements Closeable {
         }
     }
 
+    /** Whether an entry of .eh_frame starts at the link-time address. */
+    boolean startsFunction(long address) {
+        return ehFrame.get().value instanceof FrameTable table && table.startsFunction(address);
+    }
+
     /** Why an address has no rules, as the start of a sentence. */
     String lack() {
         String problem = ehFrame.get().problem;

@@ -104,6 +104,11 @@ final class FrameTable {
         return new FrameTable(machine, section, sortedStarts, sortedOffsets);
     }
 
+    boolean startsFunction(long address) {
+        int index = starts.floor(address);
+        return index >= 0 && starts.get(index) == address;
+    }
+
     /** Null if no entry covers the link-time address. */
     @Nullable
     FrameRules rulesAt(long address) throws IOException {

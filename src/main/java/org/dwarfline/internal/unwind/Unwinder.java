@@ -56,6 +56,10 @@ public final class Unwinder {
         FrameRules rules;
         boolean isTrampoline = false;
         try {
+            if (!isExact && code != null && isPlanted(code, address)) {
+                instruction = address;
+                flags |= Backtrace.EXACT;
+            }
             rules = code == null ? null : code.frames.rulesAt(code.linkAddress(instruction), machine);
             isTrampoline = rules != null && rules.isSignalFrame;
             if ((rules == null || isTrampoline) && isTrampoline(address)) {
@@ -82,6 +86,14 @@ public final class Unwinder {
         }
         moveToCaller(isTrampoline);
         return true;
+    }
+
+    /** A coroutine's first frame returns to the start of a function, and the byte before that is another's. */
+    private boolean isPlanted(Code code, long address) throws IOException {
+        long linked = code.linkAddress(address);
+        return code.frames.startsFunction(linked)
+                && code.frames.image() instanceof ModuleImage image
+                && !CallSites.followsCall(machine, image, linked);
     }
 
     private boolean isTrampoline(long address) throws IOException {
