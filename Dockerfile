@@ -14,7 +14,7 @@ RUN scripts/build \
         --strip-debug --no-header-files --no-man-pages --output /out/opt/java
 
 FROM ${BASE}
-RUN apt-get -qq update && apt-get -qq install -y --no-install-recommends libdw1t64 && rm -rf /var/lib/apt/lists/*
+RUN apt-get -qq update && apt-get -qq install -y --no-install-recommends libdw1t64 libisal2 && rm -rf /var/lib/apt/lists/*
 COPY --from=build /out /
 ENV JAVA_HOME=/opt/java PATH=/opt/dwarfline/bin:/usr/local/bin:/usr/bin:/bin DEBUGINFOD_CACHE_PATH=/cache
 RUN dwarfline --version && test -s /opt/dwarfline/lib/aot/cache && install -d -o 10001 -g 10001 /cache /data

@@ -9,13 +9,16 @@ include(Toolchain)
 find_package(Threads REQUIRED)
 find_package(Libdw REQUIRED)
 find_package(Libdeflate REQUIRED)
+# libdw needs zlib too, so the shared one is there wherever the shim can load.
+find_package(ZLIB REQUIRED)
 include(Demanglers)
 
 add_library(dwarfline SHARED
-    src/attribute.c src/bulk.c src/demangle.c src/entry.c src/error.c src/frame.c src/handle.c src/memory.c
-    src/scratch.c src/unit.c)
+    src/attribute.c src/bulk.c src/demangle.c src/entry.c src/error.c src/frame.c src/handle.c src/inflater.c
+    src/memory.c src/scratch.c src/unit.c)
 target_include_directories(dwarfline PUBLIC include)
-target_link_libraries(dwarfline PRIVATE Libdw::Libdw Libdeflate::Static Demanglers::Static Threads::Threads)
+target_link_libraries(dwarfline PRIVATE Libdw::Libdw Libdeflate::Static Demanglers::Static Threads::Threads
+    ZLIB::ZLIB ${CMAKE_DL_LIBS})
 # The shim shares a process with unknown libraries: it exports only its header, and fails at load time or never.
 target_link_options(dwarfline PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,now)
 set_target_properties(dwarfline PROPERTIES C_VISIBILITY_PRESET hidden)

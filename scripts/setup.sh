@@ -124,7 +124,8 @@ need_libcxxabi() {
 need_build_tools() {
     use_jdk
     need cc=gcc make=make cmake=cmake objcopy=binutils stdio.h=libc6-dev \
-        elfutils/libdw.h=libdw-dev libelf.h=libelf-dev libdeflate.h=libdeflate-dev libiberty/demangle.h=libiberty-dev
+        elfutils/libdw.h=libdw-dev libelf.h=libelf-dev libdeflate.h=libdeflate-dev libiberty/demangle.h=libiberty-dev \
+        zlib.h=zlib1g-dev isa-l/igzip_lib.h=libisal-dev
     need_libcxxabi
 }
 

@@ -179,8 +179,32 @@ DWARFLINE_API void dwarfline_free(void *memory, uint64_t size);
 /* Asks the system for the memory's pages now, so that a thread that is filling it does not wait for each. */
 DWARFLINE_API void dwarfline_populate(void *memory, uint64_t size);
 
+/* Gives the system back the whole pages inside part of an allocation of 1 MiB or more. They then read as zeros. */
+DWARFLINE_API void dwarfline_discard(void *memory, uint64_t size);
+
 /* Inflates a zlib stream that must give exactly `out_size` bytes. */
 DWARFLINE_API int dwarfline_inflate(const void *in, uint64_t in_size, void *out, uint64_t out_size);
+
+/* ---- Inflating in steps ---- */
+
+/* A position in a zlib stream, for one thread at a time. Any number may copy one that is not being stepped. */
+typedef struct dwarfline_inflater dwarfline_inflater;
+
+/* What is left of a step's input, and of the room for its output. Each is below 2 GiB. */
+typedef struct {
+    const void *in;
+    uint64_t in_size;
+    void *out;
+    uint64_t out_size;
+} dwarfline_transfer;
+
+/* Uses ISA-L if libisal.so.2 can be loaded and `only_zlib` is 0. */
+DWARFLINE_API int dwarfline_inflater_open(int only_zlib, dwarfline_inflater **inflater);
+DWARFLINE_API int dwarfline_inflater_copy(dwarfline_inflater *inflater, dwarfline_inflater **copy);
+DWARFLINE_API void dwarfline_inflater_close(dwarfline_inflater *inflater);
+
+/* Runs until input or room is used up. DWARFLINE_NONE says that the stream has ended, and its checksum is right. */
+DWARFLINE_API int dwarfline_inflater_step(dwarfline_inflater *inflater, dwarfline_transfer *transfer);
 
 /* ---- Names ---- */
 

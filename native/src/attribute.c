@@ -58,6 +58,25 @@ static unsigned read_supplement_reference(const dwarfline_dwarf *dwarf, Dwarf_At
     return DWARFLINE_REFERENCE;
 }
 
+/* libdw would walk the unit headers up to the target, which the caller may not have put in memory yet. */
+static unsigned read_section_reference(const dwarfline_dwarf *dwarf, Dwarf_Attribute *attribute, uint64_t *value) {
+    Dwarf_Die root;
+    Dwarf_Half version;
+    uint8_t address_size, offset_size;
+    if (!dwarf_cu_die(attribute->cu, &root, &version, NULL, &address_size, &offset_size, NULL, NULL))
+        return DWARFLINE_UNREADABLE;
+    uint64_t file = id_of(dwarf, &root) & DWARFLINE_IN_SUPPLEMENT;
+    const dwarfline_dwarf *owner = file ? dwarf->supplement : dwarf;
+    const dwarfline_section *section = id_of(owner, &root) & DWARFLINE_IN_TYPES ? &owner->types : &owner->info;
+    size_t size = version == 2 ? address_size : offset_size;
+    uint64_t position = (uintptr_t)attribute->valp - (uintptr_t)section->data;
+    if (position >= section->size || section->size - position < size)
+        return DWARFLINE_UNREADABLE;
+    uint64_t target = read_number(dwarf, attribute->valp, size);
+    *value = file | target;
+    return target < owner->info.size ? DWARFLINE_REFERENCE : DWARFLINE_UNREADABLE;
+}
+
 unsigned read_value(const dwarfline_dwarf *dwarf, Dwarf_Attribute *attribute, uint64_t *value, uint64_t *length) {
     unsigned kind = kind_of(attribute->form);
     switch (kind) {
@@ -75,6 +94,8 @@ unsigned read_value(const dwarfline_dwarf *dwarf, Dwarf_Attribute *attribute, ui
     case DWARFLINE_REFERENCE: {
         if (attribute->form == DW_FORM_ref_sup4 || attribute->form == DW_FORM_ref_sup8)
             return read_supplement_reference(dwarf, attribute, value);
+        if (attribute->form == DW_FORM_ref_addr)
+            return read_section_reference(dwarf, attribute, value);
         Dwarf_Die target;
         if (!dwarf_formref_die(attribute, &target))
             return DWARFLINE_UNREADABLE;

@@ -5,6 +5,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* Below this, a mapping of its own would cost more than it saves. */
 #define MAPPED_SIZE (UINT64_C(1) << 20)
@@ -36,6 +37,16 @@ void dwarfline_populate(void *memory, uint64_t size) {
 #else
     (void)memory, (void)size;
 #endif
+}
+
+void dwarfline_discard(void *memory, uint64_t size) {
+    uintptr_t mask = (uintptr_t)sysconf(_SC_PAGESIZE) - 1;
+    uintptr_t start = ((uintptr_t)memory + mask) & ~mask, end = ((uintptr_t)memory + size) & ~mask;
+    if (start < end) {
+        /* One byte written later would otherwise bring a huge page back. */
+        madvise((void *)start, end - start, MADV_NOHUGEPAGE);
+        madvise((void *)start, end - start, MADV_DONTNEED);
+    }
 }
 
 int dwarfline_inflate(const void *in, uint64_t in_size, void *out, uint64_t out_size) {

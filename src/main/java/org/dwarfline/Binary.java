@@ -52,6 +52,9 @@ public final class Binary implements AutoCloseable {
     private static final Resolution SECTION_NEEDED = new Resolution(
             List.of(), new Miss(Miss.Reason.SECTION_NEEDED, "the file has several code sections; name one"));
 
+    /** Smaller batches usually come in a series. */
+    private static final int WHOLE_JOB = 1 << 15;
+
     private final String name;
     private final Layout layout;
     private final boolean isIndexed;
@@ -119,12 +122,35 @@ public final class Binary implements AutoCloseable {
 
         try {
             return ask(_ -> {
+                prepare(addresses, addresses.length >= WHOLE_JOB);
                 new AddressOrder(LongList.of(addresses))
                         .forEachInParallel(index -> results[index] = resolve(addresses[index]));
                 return List.of(results);
             });
         } catch (UncheckedIOException e) {
             return Collections.nCopies(addresses.length, CachedBinary.lost(e));
+        }
+    }
+
+    /**
+     * Reads what these addresses need, on all processors and in one pass over the file, so that resolving them one at a
+     * time is quick. It changes no result. {@link #resolve(long[])} does this by itself.
+     *
+     * @param isAll whether no other addresses are expected. That saves time and memory now, and any other address then
+     *     has its compile unit read again.
+     */
+    public void prepare(long[] addresses, boolean isAll) {
+        long[] inTables = new long[layout.isLinked() ? addresses.length : 0];
+        for (int i = 0; i < inTables.length; i++) {
+            inTables[i] = layout.inTables(addresses[i]);
+        }
+        try {
+            ask(open -> {
+                open.expect(inTables, isAll);
+                return open;
+            });
+        } catch (UncheckedIOException _) {
+            // Each look-up says so in its result.
         }
     }
 

@@ -30,8 +30,8 @@ class UnitsOnDiskTest {
         "g++ -g -gdwarf64 -O2, true",
         "g++ -g -O2 -fno-merge-debug-strings, true",
         "clang++ -g -O2, true",
-        "g++ -g -O2 -flto, false",
-        "clang++ -g -O2 -flto -fuse-ld=lld, false",
+        "g++ -g -O2 -flto, true",
+        "clang++ -g -O2 -flto -fuse-ld=lld, true",
         "g++ -g -O2 -DNAME_LENGTH=2000, false",
     })
     void answersAreThoseOfTheSmallFile(String compiler, boolean staysOnDisk) throws IOException {

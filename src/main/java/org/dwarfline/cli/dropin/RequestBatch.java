@@ -9,7 +9,6 @@ import org.dwarfline.internal.collect.AddressOrder;
 import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.internal.io.Output;
-import org.dwarfline.internal.text.Line;
 
 /** Requests that are answered in the order of their addresses, and written in the order that they came in. */
 final class RequestBatch<R extends Protocol.Request> {
@@ -29,8 +28,7 @@ final class RequestBatch<R extends Protocol.Request> {
         this.protocol = protocol;
     }
 
-    void add(Line line) {
-        R request = protocol.parse(line);
+    void add(R request) {
         requests.add(request);
         Binary binary = request.binary();
         // The high bits keep the requests of one binary together.

@@ -1,28 +1,42 @@
 package org.dwarfline.cli.dropin;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import org.dwarfline.Binary;
 import org.dwarfline.cli.Console;
+import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.internal.concurrent.OrderedPipeline;
 import org.dwarfline.internal.text.Line;
 import org.dwarfline.internal.text.LineReader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers requests in batches of the input that is waiting. So a client that waits for each answer gets it at once,
  * and a file of addresses is worked on in parallel.
  *
- * <p>All threads share the first batch, in which most units are built. If more input is waiting, each thread then takes
- * whole batches.
+ * <p>It first reads far ahead, and tells the binaries what is coming. All threads then share one small batch, and if more
+ * input is waiting, each thread takes whole batches.
  */
 final class RequestLoop<R extends Protocol.Request> {
     /** Batches are sized by their answers, since those for C and for Rust differ a hundredfold. */
     private static final long BATCH_ANSWER_BYTES = 1 << 20;
 
-    private static final int SHARED_BATCH = 1 << 14;
+    private static final int SHARED_BATCH = 1 << 10;
+    private static final int MAX_BATCH = 1 << 14;
+    private static final int READ_AHEAD = 1 << 17;
+
+    /** More than a pipe holds, so that input which stops after so many requests has probably ended. */
+    private static final int WHOLE_JOB = 1 << 13;
 
     private final Protocol<R> protocol;
     private final Console console;
     private final LineReader input;
+    private final Queue<R> ahead = new ArrayDeque<>();
+    private boolean readsInput;
 
     RequestLoop(Protocol<R> protocol, Console console) {
         this.protocol = protocol;
@@ -34,17 +48,46 @@ final class RequestLoop<R extends Protocol.Request> {
     void run(List<String> arguments) throws IOException {
         RequestBatch<R> batch = new RequestBatch<>(protocol);
         for (String argument : arguments) {
-            batch.add(Line.of(argument));
+            ahead.add(protocol.parse(Line.of(argument)));
         }
-        while (batch.size() > 0 || (arguments.isEmpty() && fill(batch, SHARED_BATCH, true))) {
+        readsInput = arguments.isEmpty();
+        while (!ahead.isEmpty() || readAhead()) {
+            prepare(!readsInput || (ahead.size() >= WHOLE_JOB && ahead.size() < READ_AHEAD));
+            fill(batch, Math.min(SHARED_BATCH, ahead.size()));
             batch.answer(true);
-            boolean wasFull = arguments.isEmpty() && batch.size() == SHARED_BATCH;
-            int size = (int) Math.min(SHARED_BATCH, 1 + BATCH_ANSWER_BYTES * batch.size() / batch.answerSize());
+            int size = (int) Math.min(MAX_BATCH, 1 + BATCH_ANSWER_BYTES * batch.size() / batch.answerSize());
             batch.drainTo(console.out());
-            if (wasFull) {
+            if (!ahead.isEmpty()) {
                 OrderedPipeline.run(() -> runnerOfWaitingInput(size));
             }
         }
+    }
+
+    /** Waits for one request, and takes those that are waiting after it. Says whether there were any. */
+    private boolean readAhead() throws IOException {
+        for (R request = read(true); request != null; request = ahead.size() < READ_AHEAD ? read(false) : null) {
+            ahead.add(request);
+        }
+        return !ahead.isEmpty();
+    }
+
+    private @Nullable R read(boolean mayWait) throws IOException {
+        Line line = readsInput ? input.nextWords(mayWait) : null;
+        return line == null ? null : protocol.parse(line);
+    }
+
+    private void prepare(boolean isAll) {
+        if (ahead.size() == 1) {
+            return;
+        }
+        Map<Binary, LongList> addresses = new HashMap<>();
+        for (R request : ahead) {
+            Binary binary = request.binary();
+            if (binary != null) {
+                addresses.computeIfAbsent(binary, _ -> new LongList()).add(request.address());
+            }
+        }
+        addresses.forEach((binary, own) -> binary.prepare(own.toArray(), isAll));
     }
 
     private OrderedPipeline.Runner runnerOfWaitingInput(int batchSize) {
@@ -52,7 +95,7 @@ final class RequestLoop<R extends Protocol.Request> {
         return new OrderedPipeline.Runner() {
             @Override
             public boolean read() throws IOException {
-                return fill(batch, batchSize, false);
+                return fill(batch, batchSize);
             }
 
             @Override
@@ -67,12 +110,10 @@ final class RequestLoop<R extends Protocol.Request> {
         };
     }
 
-    /** Takes the lines that are waiting, and says whether there were any. It waits, if it may, only for the first. */
-    private boolean fill(RequestBatch<R> batch, int limit, boolean mayWait) throws IOException {
-        for (Line line = input.nextWords(mayWait);
-                line != null;
-                line = batch.size() < limit ? input.nextWords(false) : null) {
-            batch.add(line);
+    /** Takes the requests that are waiting, and says whether there were any. */
+    private boolean fill(RequestBatch<R> batch, int limit) throws IOException {
+        for (R request; batch.size() < limit && (request = ahead.isEmpty() ? read(false) : ahead.remove()) != null; ) {
+            batch.add(request);
         }
         return batch.size() > 0;
     }

@@ -3,7 +3,7 @@ package org.dwarfline.internal.concurrent;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A value made once, on first use, and read with no lock from then on. */
+/** A value made on first use, and read with no lock from then on. */
 public final class Lazy<T> {
     private final Supplier<T> maker;
     private volatile @Nullable T value;
@@ -15,6 +15,11 @@ public final class Lazy<T> {
     public T get() {
         T made = value;
         return made != null ? made : make();
+    }
+
+    /** Drops the value, which is made again on its next use. Whoever has it may go on using it. */
+    public void forget() {
+        value = null;
     }
 
     private synchronized T make() {

@@ -41,6 +41,7 @@ public final class IndexWriter {
     private static final int PER_BLOB = 256;
 
     private final DwarfResolver resolver;
+    private final Variables variables;
     private final Interner<Text> paths = new Interner<>();
     private final Interner<Subprogram> subprograms = new Interner<>();
     private final Interner<Note> notes = new Interner<>();
@@ -53,13 +54,12 @@ public final class IndexWriter {
     public IndexWriter(DwarfResolver resolver, DoubleConsumer progress) throws IOException {
         this.resolver = resolver;
         long[] cuts = cuts();
-        resolver.buildAllTables(done -> progress.accept(done / 2));
+        variables = resolver.readAllUnits(done -> progress.accept(done / 2));
         Parallel.forEach(2, job -> {
             if (job == 0) {
                 encodeBlocks(cuts, progress);
             } else {
                 symbolBlobs.addAll(symbolBlobs());
-                resolver.variables();
             }
         });
     }
@@ -150,7 +150,7 @@ public final class IndexWriter {
     public void writeTo(OutputStream out) throws IOException {
         write(out, Container.prefix());
         LongList variableStarts = new LongList();
-        List<byte[]> variables = variableBlobs(variableStarts);
+        List<byte[]> variableBlobs = variableBlobs(variableStarts);
         List<byte[]> functionPages = Pool.paginate(
                 subprograms.values(), (record, each) -> Codec.writeSubprogram(record, each, paths::numberOf));
 
@@ -160,13 +160,13 @@ public final class IndexWriter {
         writeBlobs(out, header, functionPages, new LongList());
         writeBlobs(out, header, Pool.paginate(notes.values(), Codec::writeNote), new LongList());
         writeBlobs(out, header, blocks, blockStarts);
-        writeBlobs(out, header, variables, variableStarts);
+        writeBlobs(out, header, variableBlobs, variableStarts);
         writeBlobs(out, header, symbolBlobs, new LongList());
         out.write(write(out, header.toArray()).writeTo(new ByteWriter()).toArray());
     }
 
     private List<byte[]> variableBlobs(LongList starts) {
-        Variables variables = resolver.variables();
+
         List<byte[]> blobs = new ArrayList<>();
         long address = 0;
         do {

@@ -103,10 +103,23 @@ public final class Storage implements AutoCloseable {
     }
 
     public void put(long offset, byte[] bytes) {
+        put(offset, ByteBuffer.wrap(bytes));
+    }
+
+    /** Returns how many bytes the buffer had left. The buffer is not moved. */
+    public int put(long offset, ByteBuffer bytes) {
         int done = 0;
-        for (ByteBuffer view : views(offset, bytes.length)) {
-            view.put(bytes, done, view.capacity());
+        for (ByteBuffer view : views(offset, bytes.remaining())) {
+            view.put(0, bytes, bytes.position() + done, view.capacity());
             done += view.capacity();
+        }
+        return done;
+    }
+
+    public void put(long offset, Storage other) {
+        long at = offset;
+        for (ByteBuffer view : other.views(0, other.size)) {
+            at += put(at, view);
         }
     }
 

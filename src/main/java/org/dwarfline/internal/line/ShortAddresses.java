@@ -70,7 +70,7 @@ public final class ShortAddresses {
         }
         try {
             if (!shortUnits(sections).isEmpty()) {
-                sections.fetchUnits(memory);
+
                 new ShortAddresses(sections).widenAll(memory);
             }
             return sections;

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.ByteOrder;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.ByteReader;
+import org.dwarfline.internal.io.ByteSource;
 import org.dwarfline.internal.io.FormatException;
 
 /**
@@ -39,6 +40,11 @@ record Compression(Method method, long headerSize, long size) {
                     + Long.toUnsignedString(stated.size) + " bytes, past the limit of " + BEST_RATIO + " times");
         }
         return stated;
+    }
+
+    /** The section's compressed stream. */
+    ByteSource packed(ObjectFile file, Section section) {
+        return file.source().slice(section.offset() + headerSize, section.size() - headerSize);
     }
 
     private static Compression readElfHeader(ObjectFile file, Section section) throws IOException {

@@ -18,6 +18,7 @@ public enum DebugSection {
     LOCLISTS,
     MACINFO,
     MACRO,
+    ARANGES,
     CU_INDEX,
     FRAME;
 

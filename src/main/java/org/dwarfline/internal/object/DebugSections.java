@@ -1,13 +1,11 @@
 package org.dwarfline.internal.object;
 
-import java.io.IOException;
 import java.nio.ByteOrder;
 import java.util.EnumMap;
 import java.util.Map;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.ByteReader;
 import org.dwarfline.internal.io.FormatException;
-import org.dwarfline.internal.io.Memory;
 import org.dwarfline.internal.io.Storage;
 import org.jspecify.annotations.Nullable;
 
@@ -44,23 +42,13 @@ public final class DebugSections implements AutoCloseable {
         supplement = shared;
     }
 
-    /** If there are any, .debug_info has only the head of each. */
+    /** If there are any, .debug_info is not among these sections. */
     public @Nullable UnitsOnDisk unitsOnDisk() {
         return onDisk;
     }
 
-    void leaveOnDisk(UnitsOnDisk units, Storage heads) {
+    void leaveOnDisk(UnitsOnDisk units) {
         onDisk = units;
-        sections.put(DebugSection.INFO, heads);
-    }
-
-    /** Reads the units that were left on disk. Call it before any other thread has these sections. */
-    public void fetchUnits(Memory memory) throws IOException {
-        if (onDisk != null) {
-            Storage whole = onDisk.readAll(memory);
-            drop(DebugSection.INFO);
-            sections.put(DebugSection.INFO, whole);
-        }
     }
 
     /** The same sections with another .debug_info. The result owns nothing, and is not to be closed. */

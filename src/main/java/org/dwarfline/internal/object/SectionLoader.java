@@ -2,6 +2,7 @@ package org.dwarfline.internal.object;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -9,11 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.commons.lang3.function.FailableRunnable;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.concurrent.Parallel;
+import org.dwarfline.internal.io.ByteSource;
 import org.dwarfline.internal.io.FormatException;
+import org.dwarfline.internal.io.InflatedSource;
 import org.dwarfline.internal.io.Memory;
 import org.dwarfline.internal.io.Storage;
-import org.dwarfline.internal.io.Zstd;
+import org.dwarfline.internal.io.ZstdInflation;
 import org.dwarfline.internal.object.ObjectFile.Piece;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +30,17 @@ public final class SectionLoader {
     /** Less than this is done sooner than a thread starts. */
     private static final long WORTH_THREADS = 1 << 20;
 
+    /** The costliest sorts first. */
+    private record Job(long cost, FailableRunnable<IOException> work) implements Comparable<Job> {
+        @Override
+        public int compareTo(Job other) {
+            return Long.compare(other.cost, cost);
+        }
+    }
+
     private final ObjectFile file;
     private final Memory memory;
-    private final List<FailableRunnable<IOException>> reads = new ArrayList<>();
-    private final List<FailableRunnable<IOException>> inflations = new ArrayList<>();
-    private final List<Storage> packedSections = new ArrayList<>();
+    private final List<Job> jobs = new ArrayList<>();
     private final Map<DebugSection, Storage> loaded = new EnumMap<>(DebugSection.class);
     private final Map<Integer, Piece> pieces = new HashMap<>();
     private long totalSize;
@@ -40,11 +50,7 @@ public final class SectionLoader {
         this.memory = memory;
     }
 
-    /**
-     * Jobs start in the order of {@link DebugSection}, so the longest, inflating .debug_info, starts first.
-     *
-     * @param suffix {@link #SPLIT}, or empty
-     */
+    /** {@code suffix} is {@link #SPLIT}, or empty. */
     public static DebugSections load(ObjectFile file, Set<DebugSection> wanted, String suffix, Memory memory)
             throws IOException {
         SectionLoader loader = new SectionLoader(file, memory);
@@ -53,20 +59,17 @@ public final class SectionLoader {
             for (DebugSection kind : wanted) {
                 loader.plan(kind, suffix);
             }
-            loader.run(loader.reads);
-            loader.run(loader.inflations);
+            loader.run();
             file.relocate(loader.pieces);
             file.source().requireUnchanged();
             return sections;
         } catch (IOException | RuntimeException | Error e) {
             sections.close();
             throw e;
-        } finally {
-            loader.packedSections.forEach(Storage::close);
         }
     }
 
-    /** The same, with only the heads of units that stay on disk, if there are any. It takes ownership of those. */
+    /** The same without .debug_info, if its units stay on disk. It takes ownership of those. */
     public static DebugSections loadAround(
             @Nullable UnitsOnDisk onDisk, ObjectFile file, Set<DebugSection> wanted, Memory memory) throws IOException {
         if (onDisk == null) {
@@ -74,27 +77,49 @@ public final class SectionLoader {
         }
         Set<DebugSection> others = EnumSet.copyOf(wanted);
         others.remove(DebugSection.INFO);
-        DebugSections sections = null;
         try {
-            sections = load(file, others, "", memory);
-            sections.leaveOnDisk(onDisk, onDisk.takeHeads(memory));
+            DebugSections sections = load(file, others, "", memory);
+            sections.leaveOnDisk(onDisk);
             return sections;
         } catch (IOException | RuntimeException | Error e) {
             onDisk.close();
-            if (sections != null) {
-                sections.close();
-            }
             throw e;
         }
     }
 
-    private void run(List<FailableRunnable<IOException>> jobs) throws IOException {
+    /** The bytes that these sections take once they are inflated. */
+    public static long sizeOf(ObjectFile file, Set<DebugSection> kinds) throws IOException {
+        long size = 0;
+        for (Section section : file.sections()) {
+            for (DebugSection kind : kinds) {
+                size += kind.isNamed(section.name(), "") && section.hasBytes()
+                        ? Compression.of(file, section).size()
+                        : 0;
+            }
+        }
+        return size;
+    }
+
+    /** The bytes of an ELF file's symbol tables and their names. */
+    public static long sizeOfSymbols(ObjectFile file) {
+        long size = 0;
+        for (String name : List.of(".symtab", ".strtab", ".dynsym", ".dynstr")) {
+            Section section = file.section(name);
+            size += section == null
+                    ? 0
+                    : Unsigned.min(section.size(), file.source().size());
+        }
+        return size;
+    }
+
+    private void run() throws IOException {
         if (totalSize >= WORTH_THREADS) {
-            Parallel.forEach(jobs.size(), job -> jobs.get(job).run());
+            Collections.sort(jobs);
+            Parallel.forEach(jobs.size(), job -> jobs.get(job).work().run());
             return;
         }
-        for (FailableRunnable<IOException> job : jobs) {
-            job.run();
+        for (Job job : jobs) {
+            job.work().run();
         }
     }
 
@@ -129,36 +154,34 @@ public final class SectionLoader {
         }
         if (size > storedSize) {
             // One stream cannot be split between threads, but a second thread can take its page faults.
-            inflations.add(() -> memory.populate(storage));
+            jobs.add(new Job(size, () -> memory.populate(storage)));
         }
     }
 
-    private void planFilling(Section section, Compression compression, Storage target) throws IOException {
+    private void planFilling(Section section, Compression compression, Storage target) {
         if (compression.method() == Compression.Method.NONE) {
             planReading(section.offset(), target);
             return;
         }
-        Storage packed = memory.allocate(section.size() - compression.headerSize());
-        packedSections.add(packed);
-        planReading(section.offset() + compression.headerSize(), packed);
-        inflations.add(() -> {
+        ByteSource packed = compression.packed(file, section);
+        jobs.add(new Job(packed.size() + target.size(), () -> {
             try {
                 if (compression.method() == Compression.Method.ZLIB) {
                     memory.inflate(packed, target);
                 } else {
-                    Zstd.inflate(packed, target);
+                    InflatedSource.inflate(ZstdInflation.startOf(packed), target);
                 }
             } catch (FormatException e) {
                 throw new FormatException("cannot inflate " + section.name() + ": " + e.problem());
             }
-        });
+        }));
     }
 
     private void planReading(long fileOffset, Storage target) {
         for (long done = 0; done < target.size(); done += BYTES_PER_READ) {
             long position = fileOffset + done;
             Storage part = target.slice(done, Math.min(BYTES_PER_READ, target.size() - done));
-            reads.add(() -> part.fillFrom(file.source(), position));
+            jobs.add(new Job(part.size(), () -> part.fillFrom(file.source(), position)));
         }
     }
 }

@@ -59,6 +59,9 @@ public final class DwarfResolver implements Resolver {
     private static final int VARIABLE_SIZE = 250;
 
     private final AtomicLong footprint = new AtomicLong(EMPTY_SIZE);
+    /** The part that is indexes for queries, which go when the tables go. */
+    private final AtomicLong queriesFootprint = new AtomicLong();
+
     private final Outline outline;
     private final Symbols symbols;
     private final Lazy<Variables> variables;
@@ -66,6 +69,7 @@ public final class DwarfResolver implements Resolver {
     private final Lazy<FunctionIndex> functions = new Lazy<>(this::indexFunctions);
     private final Lazy<LineIndex> lines = new Lazy<>(this::indexLines);
     private final LiveCode live;
+    private final CodeRanges loaded;
     private final @Nullable DebugTables tables;
     /** For the Go code that no unit has. */
     private final @Nullable GoTables go;
@@ -82,18 +86,14 @@ public final class DwarfResolver implements Resolver {
         outline = files.outline();
         symbols = new Symbols(files.symbols(), nativeProblem == null ? Demangling.SYMBOL : Demangling.NONE, footprint);
         live = new LiveCode(CodeRanges.of(files.layout()), symbols.code);
-        CodeRanges loaded = CodeRanges.withData(files.layout());
+        loaded = CodeRanges.withData(files.layout());
         Miss nativeAbsent = nativeProblem == null
                 ? null
                 : new Miss(Miss.Reason.NATIVE_ABSENT, "the native library is absent: " + nativeProblem);
         tables = sections == null ? null : new DebugTables(sections, files, live, nativeAbsent, footprint);
         GoTable goTable = files.goTable();
         go = goTable == null ? null : new GoTables(goTable, footprint);
-        variables = new Lazy<>(() -> {
-            List<Variable> described = tables == null ? List.of() : tables.readVariables();
-            footprint.addAndGet((long) VARIABLE_SIZE * described.size());
-            return new Variables(described, symbols.data.get(), loaded);
-        });
+        variables = new Lazy<>(() -> arrange(tables == null ? List.of() : tables.readVariables()));
 
         account = files.account();
         Miss noDwarf = files.miss();
@@ -106,7 +106,7 @@ public final class DwarfResolver implements Resolver {
         if (tables == null || unit == null) {
             return live.code().contains(address) ? resolveWithoutUnit(address) : OUTSIDE_CODE;
         }
-        UnitTable table = tables.table(unit, Detail.USUAL_FUNCTIONS);
+        UnitTable table = tables.table(unit, Detail.USUAL_FUNCTIONS, address);
         int row = table.rowAt(address);
         return table.isInFunction(row)
                 ? fromFunction(unit, table, row, address)
@@ -124,7 +124,7 @@ public final class DwarfResolver implements Resolver {
     }
 
     private Resolution resolveThoroughly(DebugTables tables, Unit unit, long address) {
-        UnitTable table = tables.table(unit, Detail.ALL_FUNCTIONS);
+        UnitTable table = tables.table(unit, Detail.ALL_FUNCTIONS, address);
         int row = table.rowAt(address);
         if (table.isInFunction(row)) {
             return fromFunction(unit, table, row, address);
@@ -148,7 +148,7 @@ public final class DwarfResolver implements Resolver {
     }
 
     private static @Nullable SourceLocation line(DebugTables tables, Unit unit, long address) {
-        UnitTable table = tables.table(unit, Detail.LINES);
+        UnitTable table = tables.table(unit, Detail.LINES, address);
         return table.location(table.rowAt(address));
     }
 
@@ -187,7 +187,27 @@ public final class DwarfResolver implements Resolver {
 
     @Override
     public long footprint() {
-        return footprint.get();
+        return footprint.get() + queriesFootprint.get() + (tables == null ? 0 : tables.uncountedFootprint());
+    }
+
+    @Override
+    public void expect(long[] addresses, boolean isAll) {
+        if (tables != null) {
+            tables.expect(addresses, isAll);
+        }
+    }
+
+    @Override
+    public long shed() {
+        long before = footprint();
+        variables.forget();
+        functions.forget();
+        lines.forget();
+        queriesFootprint.set(0);
+        if (tables != null) {
+            tables.shed();
+        }
+        return Math.max(0, before - footprint());
     }
 
     @Override
@@ -211,8 +231,9 @@ public final class DwarfResolver implements Resolver {
         return variables.get().at(address);
     }
 
-    public Variables variables() {
-        return variables.get();
+    private Variables arrange(List<Variable> described) {
+        queriesFootprint.addAndGet((long) VARIABLE_SIZE * described.size());
+        return new Variables(described, symbols.data.get(), loaded);
     }
 
     @Override
@@ -241,10 +262,10 @@ public final class DwarfResolver implements Resolver {
         return new ChangeWalker(this, live, tables, go);
     }
 
-    public void buildAllTables(DoubleConsumer progress) {
-        if (tables != null) {
-            tables.forEachTable((table, owned, done) -> progress.accept(done));
-        }
+    /** Builds the tables and reads the variables in one pass over the units. {@code progress} hears from 0 to 1. */
+    public Variables readAllUnits(DoubleConsumer progress) {
+        List<Variable> described = tables == null ? List.of() : tables.readVariablesAndTables(progress);
+        return new Variables(described, symbols.data.get(), loaded);
     }
 
     private LineIndex indexLines() {
@@ -260,7 +281,7 @@ public final class DwarfResolver implements Resolver {
         if (tables != null) {
             tables.forEachTable((table, owned, done) -> {
                 units.add(new UnitScopes(table, owned));
-                footprint.addAndGet(table.footprint() / 2);
+                queriesFootprint.addAndGet(table.footprint() / 2);
             });
         }
         goTablesInUse().forEach(table -> units.add(new UnitScopes(table, _ -> true)));

@@ -33,6 +33,14 @@ public interface Resolver extends AutoCloseable {
     /** An estimate of the bytes that it holds now, on the heap and off it. Cheap, and above 0. */
     long footprint();
 
+    /** Says that these addresses are about to be looked up, and whether they are all. It may do much of that work now, on all processors. */
+    default void expect(long[] addresses, boolean isAll) {}
+
+    /** Drops what it can make again, and returns about how many bytes that frees. Look-ups may be running. */
+    default long shed() {
+        return 0;
+    }
+
     /** The DWARF itself, for what an index does not hold. */
     DwarfResolver dwarf() throws IOException;
 

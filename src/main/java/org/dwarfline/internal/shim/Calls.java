@@ -51,7 +51,17 @@ final class Calls {
 
     static native void dwarfline_populate(long memory, long size);
 
+    static native void dwarfline_discard(long memory, long size);
+
     static native int dwarfline_inflate(long in, long inSize, long out, long outSize);
+
+    static native int dwarfline_inflater_open(int onlyZlib, long[] inflater);
+
+    static native int dwarfline_inflater_copy(long inflater, long[] copy);
+
+    static native void dwarfline_inflater_close(long inflater);
+
+    static native int dwarfline_inflater_step(long inflater, long[] transfer);
 
     static native int dwarfline_demangle_with(int demanglers, byte[] name, byte[] out, int capacity);
 

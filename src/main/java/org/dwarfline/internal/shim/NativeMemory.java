@@ -2,7 +2,9 @@ package org.dwarfline.internal.shim;
 
 import com.sun.jna.Pointer;
 import java.io.IOException;
+import org.dwarfline.internal.io.ByteSource;
 import org.dwarfline.internal.io.FormatException;
+import org.dwarfline.internal.io.Inflation;
 import org.dwarfline.internal.io.Memory;
 import org.dwarfline.internal.io.Storage;
 
@@ -25,9 +27,22 @@ final class NativeMemory implements Memory {
     }
 
     @Override
-    public void inflate(Storage in, Storage out) throws FormatException {
-        if (Calls.dwarfline_inflate(in.address(), in.size(), out.address(), out.size()) == Calls.ERROR) {
-            throw new FormatException(Calls.lastError());
+    public void discard(Storage storage) {
+        Calls.dwarfline_discard(storage.address(), storage.size());
+    }
+
+    @Override
+    public Inflation.RestartPoint zlib(ByteSource packed) {
+        return NativeInflation.startOf(packed, false);
+    }
+
+    @Override
+    public void inflate(ByteSource packed, Storage out) throws IOException {
+        try (Storage in = allocate(packed.size())) {
+            in.fillFrom(packed, 0);
+            if (Calls.dwarfline_inflate(in.address(), in.size(), out.address(), out.size()) == Calls.ERROR) {
+                throw new FormatException(Calls.lastError());
+            }
         }
     }
 }

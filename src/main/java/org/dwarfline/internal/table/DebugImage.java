@@ -1,7 +1,6 @@
 package org.dwarfline.internal.table;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -32,8 +31,14 @@ final class DebugImage implements AutoCloseable {
     final SplitFiles splitFiles;
     final LiveCode live;
     final ExpansionLimit allowance;
+    /** Of all sections, those on disk too. */
+    final long sourceSize;
     /** In bytes. Whatever is built adds itself. */
     final AtomicLong footprint;
+    /** The part of the footprint that is {@link #subprograms}, and the part of that which is their names. */
+    private final AtomicLong subprogramsSize = new AtomicLong();
+
+    private final AtomicLong namesSize = new AtomicLong();
 
     final ConcurrentMap<Text, Text> paths = new ConcurrentHashMap<>();
     /**
@@ -47,6 +52,8 @@ final class DebugImage implements AutoCloseable {
     /** Set when units that were left on disk have had to be read all at once. */
     private volatile @Nullable DebugSections fetched;
 
+    private boolean isMended;
+    private volatile @Nullable SharedUnits shared;
     private @Nullable Storage paddedRanges;
 
     DebugImage(DebugSections sections, SplitFiles splitFiles, LiveCode live, AtomicLong footprint) {
@@ -55,30 +62,77 @@ final class DebugImage implements AutoCloseable {
         this.splitFiles = splitFiles;
         this.live = live;
         UnitsOnDisk onDisk = sections.unitsOnDisk();
-        allowance = new ExpansionLimit(sections.size() + (onDisk == null ? 0 : onDisk.start(onDisk.count())));
+        sourceSize = sections.size() + (onDisk == null ? 0 : onDisk.size());
+        allowance = new ExpansionLimit(sourceSize);
         long likelyCount = sections.get(DebugSection.STR).size() / STRING_BYTES_PER_FUNCTION;
         subprograms = new ConcurrentHashMap<>((int) Math.min(likelyCount, 1 << 20));
     }
 
-    /** Null if the unit is in memory, or has to be read with all others because it may refer to them. */
+    /** Where the units are to be read from; null if all are in memory. */
     @Nullable
-    UnitsOnDisk onDiskIfSelfContained(UnitHeader unit) {
-        boolean isAlone = sections.unitsOnDisk() != null
-                && fetched == null
-                && sections.supplement() == null
-                && isSelfContainedByTable.computeIfAbsent(
-                        unit.abbreviations(), table -> Abbreviations.referOnlyWithinUnit(sections, table));
-        return isAlone ? sections.unitsOnDisk() : null;
+    UnitsOnDisk onDisk() {
+        return fetched == null ? sections.unitsOnDisk() : null;
     }
 
-    /** The sections with the whole of .debug_info. */
-    synchronized DebugSections withAllUnits() throws IOException {
+    long infoSize() {
+        UnitsOnDisk onDisk = sections.unitsOnDisk();
+        return onDisk == null ? sections.get(DebugSection.INFO).size() : onDisk.size();
+    }
+
+    boolean isSelfContained(UnitHeader unit) {
+        return sections.supplement() == null
+                && isSelfContainedByTable.computeIfAbsent(
+                        unit.abbreviations(), table -> Abbreviations.referOnlyWithinUnit(sections, table));
+    }
+
+    synchronized SharedUnits sharedUnits(UnitsOnDisk onDisk) throws IOException {
+        SharedUnits units = shared != null ? shared : new SharedUnits(sections, onDisk);
+        shared = units;
+        return units;
+    }
+
+    /** In bytes: what is kept of the units on disk. */
+    long unitsFootprint() {
+        UnitsOnDisk onDisk = sections.unitsOnDisk();
+        SharedUnits units = shared;
+        DebugSections whole = fetched;
+        return onDisk == null
+                ? 0
+                : onDisk.footprint() + (units == null ? 0 : units.footprint()) + (whole == null ? 0 : onDisk.size());
+    }
+
+    void countSubprograms(long size, long ofNames) {
+        footprint.addAndGet(size);
+        subprogramsSize.addAndGet(size);
+        namesSize.addAndGet(ofNames);
+    }
+
+    /** For when the tables have been dropped. */
+    void forgetSubprograms() {
+        subprograms.clear();
+        footprint.addAndGet(-subprogramsSize.getAndSet(0));
+        allowance.charge(-namesSize.getAndSet(0));
+    }
+
+    /** Frees the units that can be read again. No builder may be at work, or have a handle open. */
+    synchronized void shedUnits() {
+        if (shared != null) {
+            shared.close();
+            shared = null;
+        }
+        if (fetched != null && !isMended) {
+            fetched.get(DebugSection.INFO).close();
+            fetched = null;
+        }
+    }
+
+    /** The sections with the whole of .debug_info. What is to be mended cannot be read again, so it is never shed. */
+    synchronized DebugSections withAllUnits(boolean isToBeMended) throws IOException {
         UnitsOnDisk onDisk = sections.unitsOnDisk();
         if (onDisk != null && fetched == null) {
-            Storage whole = onDisk.readAll(Shim.memory());
-            footprint.addAndGet(whole.size());
-            fetched = sections.withInfo(whole);
+            fetched = sections.withInfo(onDisk.readAll(Shim.memory()));
         }
+        isMended |= isToBeMended;
         return Objects.requireNonNullElse(fetched, sections);
     }
 
@@ -108,11 +162,7 @@ final class DebugImage implements AutoCloseable {
         if (paddedRanges == null) {
             Storage ranges = sections.get(DebugSection.RANGES);
             paddedRanges = Shim.memory().allocate(RANGES_PADDING + ranges.size());
-            long offset = 0;
-            for (ByteBuffer target : paddedRanges.views(RANGES_PADDING, ranges.size())) {
-                ranges.views(offset, target.capacity()).forEach(target::put);
-                offset += target.capacity();
-            }
+            paddedRanges.put(RANGES_PADDING, ranges);
         }
         return paddedRanges;
     }
@@ -121,10 +171,8 @@ final class DebugImage implements AutoCloseable {
     public synchronized void close() {
         sections.close();
         splitFiles.close();
-        if (fetched != null) {
-            fetched.get(DebugSection.INFO).close();
-            fetched = null;
-        }
+        isMended = false;
+        shedUnits();
         if (paddedRanges != null) {
             paddedRanges.close();
             paddedRanges = null;

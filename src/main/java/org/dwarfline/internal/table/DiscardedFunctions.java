@@ -1,5 +1,6 @@
 package org.dwarfline.internal.table;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +31,7 @@ record DiscardedFunctions(Set<Long> ids, boolean ownNothingAtZero) {
 
     static DiscardedFunctions of(
             Entries entries, LineRows lines, UnitFiles files, LiveCode live, SubprogramReader reader)
-            throws FormatException {
+            throws IOException {
         long reach = 1;
         for (int i = 0; i < lines.sequenceCount(); i++) {
             reach = lines.start(i) == 0 ? Unsigned.max(reach, lines.end(i)) : reach;

@@ -1,11 +1,13 @@
 package org.dwarfline.internal.table;
 
 import java.io.IOException;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.function.FailableFunction;
 import org.dwarfline.internal.io.Storage;
 import org.dwarfline.internal.line.UnitHeader;
 import org.dwarfline.internal.locate.SplitFiles;
+import org.dwarfline.internal.object.DebugSection;
 import org.dwarfline.internal.object.DebugSections;
 import org.dwarfline.internal.object.UnitsOnDisk;
 import org.dwarfline.internal.shim.Handle;
@@ -24,8 +26,15 @@ final class EntryOpener implements AutoCloseable {
     private final DebugImage image;
     private final Records records = new Records();
     private @Nullable Handle handle;
+    /** What the handle is open on. */
+    private @Nullable DebugSections opened;
+
     private int unitsOnHandle;
     private Storage unitBuffer = Storage.EMPTY;
+    /** The sections with the unit in the buffer, which has that number. */
+    private @Nullable DebugSections loaded;
+
+    private int loadedNumber;
 
     EntryOpener(DebugImage image) {
         this.image = image;
@@ -48,19 +57,56 @@ final class EntryOpener implements AutoCloseable {
             lack.accept(outcome.miss());
         }
         UnitHeader header = unit.header();
-        UnitsOnDisk onDisk = image.onDiskIfSelfContained(header);
-        return onDisk != null ? readAlone(onDisk, unit, reading) : readAmongAll(header, reading);
+        UnitsOnDisk onDisk = image.onDisk();
+        if (onDisk == null || !(onDisk.isSeekable() || isLoaded(unit.number))) {
+            DebugSections all = image.withAllUnits(false);
+            Source source = image.sections.unitsOnDisk() == null ? Source.WHOLE : Source.FROM_DISK;
+            return reading.apply(new Entries(handleOn(all), all, header.offset(), header.root(), source));
+        }
+        DebugSections alone = load(unit.number);
+        return image.isSelfContained(header)
+                ? reading.apply(
+                        new Entries(handleOn(alone), alone, 0, header.root() - header.offset(), Source.FROM_DISK))
+                : readAmongOthers(image.sharedUnits(onDisk), unit, alone.get(DebugSection.INFO), reading);
     }
 
-    private <T> T readAlone(UnitsOnDisk onDisk, Unit unit, FailableFunction<Entries, T, IOException> reading)
+    private <T> T readAmongOthers(
+            SharedUnits shared, Unit unit, Storage bytes, FailableFunction<Entries, T, IOException> reading)
             throws IOException {
         UnitHeader header = unit.header();
-        Storage bytes = bufferOf(header.end() - header.offset());
-        onDisk.read(unit.number, bytes);
-        DebugSections sections = image.sections.withInfo(bytes);
-        try (Handle alone = new Handle(sections, records)) {
-            return reading.apply(new Entries(alone, sections, 0, header.root() - header.offset(), Source.ALONE));
+        Handle onAll = handleOn(shared.sections);
+        shared.use(unit.number, bytes);
+        try {
+            return reading.apply(new Entries(
+                    onAll,
+                    shared.sections,
+                    header.offset(),
+                    header.root(),
+                    Source.FROM_DISK,
+                    ids -> shared.require(ids, header)));
+        } finally {
+            shared.release(unit.number);
         }
+    }
+
+    private boolean isLoaded(int number) {
+        return loaded != null && loadedNumber == number;
+    }
+
+    /** The sections with only this unit on disk, valid until another is loaded. */
+    DebugSections load(int number) throws IOException {
+        if (loaded == null || loadedNumber != number) {
+            if (loaded != null && loaded.equals(opened)) {
+                closeHandle();
+            }
+            loaded = null;
+            UnitsOnDisk onDisk = Objects.requireNonNull(image.sections.unitsOnDisk());
+            Storage bytes = bufferOf(onDisk.sizeOf(number));
+            onDisk.read(number, bytes);
+            loaded = image.sections.withInfo(bytes);
+            loadedNumber = number;
+        }
+        return loaded;
     }
 
     /** A zero follows it, to end any string that is left open. */
@@ -75,16 +121,15 @@ final class EntryOpener implements AutoCloseable {
         return unitBuffer.slice(0, size);
     }
 
-    private <T> T readAmongAll(UnitHeader header, FailableFunction<Entries, T, IOException> reading)
-            throws IOException {
-        DebugSections sections = image.withAllUnits();
-        if (++unitsOnHandle > UNITS_PER_HANDLE) {
+    private Handle handleOn(DebugSections sections) throws IOException {
+        if (++unitsOnHandle > UNITS_PER_HANDLE || !sections.equals(opened)) {
             closeHandle();
         }
         if (handle == null) {
             handle = new Handle(sections, records);
+            opened = sections;
         }
-        return reading.apply(new Entries(handle, sections, header.offset(), header.root(), Source.WHOLE));
+        return handle;
     }
 
     private void closeHandle() {
@@ -98,6 +143,7 @@ final class EntryOpener implements AutoCloseable {
     @Override
     public void close() {
         closeHandle();
+        image.footprint.addAndGet(-unitBuffer.size());
         unitBuffer.close();
     }
 }

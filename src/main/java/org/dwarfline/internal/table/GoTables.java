@@ -52,7 +52,10 @@ public final class GoTables {
         } catch (FormatException e) {
             Miss miss = new Miss(Miss.Reason.DAMAGED_UNIT, String.valueOf(e.getMessage()));
             return new UnitTable.Builder()
-                    .build(new Subprogram[0], new Text[0], new UnitTable.Notes(Detail.ALL_FUNCTIONS, Set.of(), miss));
+                    .build(
+                            new Subprogram[0],
+                            new Text[0],
+                            new UnitTable.Notes(Detail.ALL_FUNCTIONS, false, Set.of(), miss));
         }
     }
 

@@ -70,6 +70,19 @@ final class RangeOwnership {
         }
     }
 
+    /** The number of claims. */
+    int size() {
+        return starts.size();
+    }
+
+    long start(int claim) {
+        return starts.get(claim);
+    }
+
+    long end(int claim) {
+        return ends.get(claim);
+    }
+
     /** Where the disputed code starts. */
     Set<Long> disputed() {
         return disputes.isEmpty() ? Set.of() : Set.copyOf(disputes.keySet());

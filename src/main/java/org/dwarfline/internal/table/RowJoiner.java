@@ -3,6 +3,7 @@ package org.dwarfline.internal.table;
 import org.dwarfline.internal.collect.RangeMap;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.line.LineRows;
+import org.jspecify.annotations.Nullable;
 
 /** Merges a unit's line rows and scopes into the rows of a {@link UnitTable}. */
 final class RowJoiner {
@@ -30,8 +31,34 @@ final class RowJoiner {
         nextSegmentStart = scopes.segmentCount() == 0 ? -1 : scopes.start(0);
     }
 
-    /** Joins the line sequence and the innermost scope that each address maps to. Call it once. */
-    void join(RangeMap sequences) {
+    /** Joins the line sequence and the innermost scope that each address, or each of only some, maps to. Call it once. */
+    void join(RangeMap sequences, Demand.@Nullable Share only) {
+        if (only == null) {
+            joinAll(sequences);
+            return;
+        }
+        for (int i = 0; i < only.addresses().size(); i++) {
+            joinAt(only.addresses().get(i), sequences);
+        }
+    }
+
+    private void joinAt(long address, RangeMap sequences) {
+        int sequence = sequences.get(address);
+        int value = scopes.get(address);
+        int number = value == RangeMap.NONE ? UnitTable.NONE : scopeNumbers[value];
+        if (sequence == RangeMap.NONE) {
+            table.addRow(address, PackedPlaces.NOWHERE, 0, number);
+        } else {
+            int row = lines.rowAt(sequence, address);
+            table.addRow(address, placeOf(row), lines.line(row), number);
+        }
+    }
+
+    private int placeOf(int row) {
+        return table.place(files.use(lines.file(row)), lines.column(row), lines.discriminator(row));
+    }
+
+    private void joinAll(RangeMap sequences) {
         for (int segment = 0; segment < sequences.segmentCount(); segment++) {
             int sequence = sequences.value(segment);
             if (sequence == RangeMap.NONE) {
@@ -46,10 +73,7 @@ final class RowJoiner {
     private void enterSequence(int sequence, long start, long end) {
         int row = lines.rowAt(sequence, start);
         for (long address = start; Unsigned.less(address, end); address = lines.address(++row)) {
-            enterLine(
-                    address,
-                    table.place(files.use(lines.file(row)), lines.column(row), lines.discriminator(row)),
-                    lines.line(row));
+            enterLine(address, placeOf(row), lines.line(row));
         }
     }
 

@@ -127,6 +127,11 @@ final class Rows {
         return at >> ROW_BITS;
     }
 
+    boolean startsAt(long address) {
+        int row = at(address);
+        return row != UnitTable.NONE && start(row) == address;
+    }
+
     long start(int row) {
         int low = 0;
         for (int high = runStarts.length - 1; low < high; ) {

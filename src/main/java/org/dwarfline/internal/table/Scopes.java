@@ -13,6 +13,7 @@ import org.dwarfline.internal.shim.Query;
 import org.dwarfline.internal.shim.Records;
 import org.dwarfline.internal.shim.ValueKind;
 import org.dwarfline.model.Frame;
+import org.jspecify.annotations.Nullable;
 
 /** Walks a unit's live functions and inlined calls, its scopes, and numbers them. One instance serves many units. */
 final class Scopes {
@@ -65,6 +66,7 @@ final class Scopes {
     /** For each function the index past its last word, then the start and end of each live range. */
     private final LongList functionRanges = new LongList();
 
+    private Demand.@Nullable Share only;
     private long rangePairs;
     private long extraPieces;
 
@@ -84,8 +86,10 @@ final class Scopes {
         functionRanges.truncate(0);
     }
 
-    /** Maps each address to its innermost scope. It leaves out the functions whose entries are {@code discarded}. */
-    RangeMap walk(Entries entries, Detail detail, boolean hasMethods, Set<Long> discarded) throws FormatException {
+    /** Maps each address, or at least each of only some, to its innermost scope. It leaves out the functions whose entries are {@code discarded}. */
+    RangeMap walk(Entries entries, Detail detail, boolean hasMethods, Set<Long> discarded, Demand.@Nullable Share only)
+            throws FormatException {
+        this.only = only;
         Query query = detail != Detail.ALL_FUNCTIONS ? usualPlaces : hasMethods ? EVERYWHERE : OUTSIDE_TYPES;
         Records entry = entries.handle().flatten(entries.root(), query);
         while (entry.next()) {
@@ -176,7 +180,9 @@ final class Scopes {
             long from = Unsigned.max(start, functionRanges.get(i));
             long to = Unsigned.min(end, functionRanges.get(i + 1));
             if (Unsigned.less(from, to)) {
-                painter.paint(from, to, scope);
+                if (only == null || only.meets(from, to)) {
+                    painter.paint(from, to, scope);
+                }
                 extraPieces++;
             }
         }

@@ -13,6 +13,7 @@ import org.dwarfline.internal.object.ObjectFile;
 import org.dwarfline.internal.object.SectionLoader;
 import org.dwarfline.internal.object.UnitsOnDisk;
 import org.dwarfline.internal.shim.Shim;
+import org.jspecify.annotations.Nullable;
 
 /** Loads the sections that tables are built from, which are fewer in pure Java. */
 public final class SectionChoice {
@@ -22,6 +23,9 @@ public final class SectionChoice {
     private static final Set<DebugSection> FOR_ROOTS =
             EnumSet.of(DebugSection.INFO, DebugSection.ABBREV, DebugSection.STR_OFFSETS);
 
+    /** Heads and restart points take about this fraction of the section. */
+    private static final int KEPT_OF_UNITS_ON_DISK = 16;
+
     private final BooleanSupplier usesLibdw;
 
     /** The answer may have to wait for the native library, so it is asked for as late as possible. */
@@ -30,10 +34,11 @@ public final class SectionChoice {
     }
 
     public DebugSections load(ObjectFile file, boolean isSupplement) throws IOException {
-        UnitsOnDisk onDisk = isSupplement ? null : UnitsOnDisk.survey(file);
+        UnitsOnDisk onDisk = isSupplement
+                ? null
+                : UnitsOnDisk.open(file, () -> usesLibdw.getAsBoolean() ? Shim.memory() : new HeapMemory());
         if (usesLibdw.getAsBoolean()) {
-            return ShortAddresses.widen(
-                    file, SectionLoader.loadAround(onDisk, file, FOR_LIBDW, Shim.memory()), Shim.memory());
+            return ShortAddresses.widen(file, loadForLibdw(onDisk, file), Shim.memory());
         }
         DebugSections sections = SectionLoader.loadAround(onDisk, file, FOR_LINES, new HeapMemory());
         try {
@@ -43,7 +48,9 @@ public final class SectionChoice {
                 return sections;
             }
             Set<DebugSection> lacking = EnumSet.copyOf(FOR_ROOTS);
-            lacking.removeIf(sections::has);
+            if (onDisk != null) {
+                lacking.remove(DebugSection.INFO);
+            }
             DebugSections roots = SectionLoader.load(file, lacking, "", new HeapMemory());
             lacking.forEach(kind -> sections.borrow(kind, roots.get(kind)));
             return sections;
@@ -51,6 +58,32 @@ public final class SectionChoice {
             sections.close();
             throw e;
         }
+    }
+
+    private static DebugSections loadForLibdw(@Nullable UnitsOnDisk onDisk, ObjectFile file) throws IOException {
+        Set<DebugSection> wanted = EnumSet.copyOf(FOR_LIBDW);
+        if (onDisk != null && onDisk.isCompressed()) {
+            wanted.add(DebugSection.ARANGES);
+        }
+        DebugSections sections = SectionLoader.loadAround(onDisk, file, wanted, Shim.memory());
+        try {
+            if (onDisk != null) {
+                onDisk.checksumIfUnidentified();
+            }
+            return sections;
+        } catch (IOException | RuntimeException | Error e) {
+            sections.close();
+            throw e;
+        }
+    }
+
+    /** About how many bytes opening the file takes, before any table is built. It reads only section headers. */
+    public static long estimate(ObjectFile file, boolean usesLibdw) throws IOException {
+        long info = SectionLoader.sizeOf(file, Set.of(DebugSection.INFO));
+        boolean staysOnDisk = file.isLinked() && info >= UnitsOnDisk.MIN_SECTION_SIZE;
+        long size = SectionLoader.sizeOf(file, usesLibdw ? FOR_LIBDW : FOR_LINES) + (usesLibdw ? 0 : info);
+        return (staysOnDisk ? size - info + info / KEPT_OF_UNITS_ON_DISK : size)
+                + 2 * SectionLoader.sizeOfSymbols(file);
     }
 
     /** Pure Java needs them only while it opens a file. */

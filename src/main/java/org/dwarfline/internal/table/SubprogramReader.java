@@ -1,5 +1,6 @@
 package org.dwarfline.internal.table;
 
+import java.io.IOException;
 import org.dwarfline.dwarf.DwAt;
 import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.internal.collect.Numbering;
@@ -51,6 +52,8 @@ final class SubprogramReader {
     /** Of the functions that the image has not been told of. */
     private long footprint;
 
+    private long nameFootprint;
+
     SubprogramReader(DebugImage image) {
         this.image = image;
         foreignFiles = new ForeignFiles(image);
@@ -68,22 +71,23 @@ final class SubprogramReader {
         return entries.numberOf(id);
     }
 
-    Subprogram readOne(Entries source, long id, UnitFiles files) throws FormatException {
+    Subprogram readOne(Entries source, long id, UnitFiles files) throws IOException {
         clear();
         request(id);
         return read(source, files)[0];
     }
 
-    Subprogram[] read(Entries source, UnitFiles files) throws FormatException {
+    Subprogram[] read(Entries source, UnitFiles files) throws IOException {
         Subprogram[] subprograms = new Subprogram[entries.size()];
         for (int hops = 0; hops <= Handle.MAX_ORIGIN_CHAIN_LENGTH && described() < entries.size(); hops++) {
-            describeNewEntries(source.handle());
+            describeNewEntries(source);
         }
         for (int entry = 0; entry < subprograms.length; entry++) {
             subprograms[entry] = subprogram(entry, source, files);
         }
-        image.footprint.addAndGet(footprint);
+        image.countSubprograms(footprint, nameFootprint);
         footprint = 0;
+        nameFootprint = 0;
         return subprograms;
     }
 
@@ -96,13 +100,13 @@ final class SubprogramReader {
         return facts.size() / FIELDS;
     }
 
-    private void describeNewEntries(Handle handle) throws FormatException {
+    private void describeNewEntries(Entries source) throws IOException {
         int first = described();
         long[] ids = new long[entries.size() - first];
         for (int i = 0; i < ids.length; i++) {
             ids[i] = entries.key(first + i);
         }
-        Records entry = handle.describe(ids, DECLARATION);
+        Records entry = source.describe(ids, DECLARATION);
         while (entry.next()) {
             addFacts(entry);
         }
@@ -161,6 +165,7 @@ final class SubprogramReader {
         Subprogram subprogram = new Subprogram(best, plain, file, line);
         image.subprograms.put(key, subprogram);
         footprint += SUBPROGRAM_SIZE + nameBytes;
+        nameFootprint += nameBytes;
         return subprogram;
     }
 

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.function.LongPredicate;
 import org.apache.commons.lang3.function.FailableFunction;
 import org.dwarfline.internal.collect.IntList;
+import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.internal.collect.RangeMap;
 import org.dwarfline.internal.io.FormatException;
 import org.dwarfline.internal.line.LineProgram;
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableBuilder implements AutoCloseable {
     private static final int MIN_WORKSPACE = 1 << 17;
-    private static final int WORKSPACE_PER_TABLE_BYTE = 8;
+    private static final long WORKSPACE_PER_SCOPE = 600;
+    private static final long WORKSPACE_PER_ROW = 80;
 
     private final DebugImage image;
     private final LineRows lines;
@@ -33,12 +35,15 @@ final class TableBuilder implements AutoCloseable {
     private final Scopes scopes;
     private final SubprogramReader subprograms;
     private final UnitTable.Builder table = new UnitTable.Builder();
-    private final EntryOpener opener;
+    final EntryOpener opener;
     /** In bytes: the buffers, which grow to fit the largest unit, and what libdw keeps. */
     private long workspaceSize;
 
     // The unit being built.
     private UnitFiles files;
+    /** Null if the table is for all of its addresses. */
+    private Demand.@Nullable Share only;
+
     private @Nullable Miss miss;
 
     TableBuilder(DebugImage image) {
@@ -75,6 +80,10 @@ final class TableBuilder implements AutoCloseable {
             files = new UnitFiles(
                     unit.hasLines() ? LineProgram.filesAt(image.sections, unit.lineProgram, unit.directory) : null,
                     image);
+            if (unit.skeleton == null && image.onDisk() != null && !image.isSelfContained(unit.header())) {
+                // libdw follows a variable's type into any unit, without asking for it.
+                image.withAllUnits(false);
+            }
             return withEntries(unit, entries -> VariableReader.read(entries, unit, files, subprograms));
         } catch (IOException e) {
             return List.of();
@@ -101,9 +110,19 @@ final class TableBuilder implements AutoCloseable {
     }
 
     UnitTable build(Unit unit, Detail wanted) {
+        return build(unit, wanted, new Demand.Share(new LongList(), false));
+    }
+
+    /** If no other addresses are expected, and these are few, the table has only them: that spares most names and rows. */
+    UnitTable build(Unit unit, Detail wanted, Demand.Share share) {
         miss = unit.miss;
         sequences.clear();
         readLines(unit).claimEach(sequences);
+
+        boolean isSparse = share.isAll()
+                && share.addresses().size() < rowCount() / 2
+                && sequences.disputed().isEmpty();
+        only = isSparse ? share : null;
         // Only functions can settle a dispute, and locate must agree with resolve.
         Detail detail = unit.hasEntries() && sequences.disputed().isEmpty() ? wanted : Detail.ALL_FUNCTIONS;
         if (unit.hasEntries() && detail != Detail.LINES) {
@@ -124,7 +143,7 @@ final class TableBuilder implements AutoCloseable {
         table.clear();
         callerFiles.clear();
         new RowJoiner(lines, files, RangeMap.EMPTY, new int[0], table)
-                .join(sequences.settle((start, rivals) -> RangeOwnership.Referee.UNDECIDED));
+                .join(sequences.settle((start, rivals) -> RangeOwnership.Referee.UNDECIDED), only);
         return finish(unit, new Subprogram[0], detail);
     }
 
@@ -136,7 +155,7 @@ final class TableBuilder implements AutoCloseable {
         image.allowance.requireLeft();
         DiscardedFunctions discarded = DiscardedFunctions.of(entries, lines, files, image.live, subprograms);
         scopes.clear();
-        RangeMap innermost = scopes.walk(entries, detail, unit.mayHaveClasses, discarded.ids());
+        RangeMap innermost = scopes.walk(entries, detail, unit.mayHaveClasses, discarded.ids(), only);
         table.clear();
         callerFiles.clear();
         subprograms.clear();
@@ -154,15 +173,17 @@ final class TableBuilder implements AutoCloseable {
             }
             return sequenceOf(functions[subprograms.request(scopes.declaration(scope))], rivals);
         });
-        new RowJoiner(lines, files, innermost, numbers, table).join(owners);
+        new RowJoiner(lines, files, innermost, numbers, table).join(owners, only);
         return finish(unit, functions, detail);
     }
 
     private UnitTable finish(Unit unit, Subprogram[] functions, Detail detail) {
         @Nullable Text[] paths = callerFiles.withRoom(files);
-        UnitTable built = table.build(functions, paths, new UnitTable.Notes(detail, sequences.disputed(), miss));
+        UnitTable built =
+                table.build(functions, paths, new UnitTable.Notes(detail, only != null, sequences.disputed(), miss));
         callerFiles.fill(paths, built);
-        long workspace = Math.max(workspaceSize, MIN_WORKSPACE + WORKSPACE_PER_TABLE_BYTE * built.footprint());
+        long workspace = Math.max(
+                workspaceSize, MIN_WORKSPACE + WORKSPACE_PER_SCOPE * scopes.size() + WORKSPACE_PER_ROW * rowCount());
         UnitTable replaced = unit.table;
         long growth = built.footprint() - (replaced == null ? 0 : replaced.footprint());
         image.allowance.charge(Math.max(0, growth));
@@ -207,6 +228,10 @@ final class TableBuilder implements AutoCloseable {
                 scopes.call(scope, Scopes.CALL_LINE));
     }
 
+    private int rowCount() {
+        return lines.sequenceCount() == 0 ? 0 : lines.endRow(lines.sequenceCount() - 1);
+    }
+
     private int outermost(int innermost) {
         int scope = innermost;
         while (scope != UnitTable.NONE && scopes.caller(scope) != UnitTable.NONE) {
@@ -240,5 +265,6 @@ final class TableBuilder implements AutoCloseable {
     @Override
     public void close() {
         opener.close();
+        image.footprint.addAndGet(-workspaceSize);
     }
 }

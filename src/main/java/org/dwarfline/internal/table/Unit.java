@@ -25,6 +25,9 @@ public final class Unit {
     /** What every answer from this unit lacks. */
     final @Nullable Miss miss;
 
+    /** Whether its root has address ranges. */
+    volatile boolean statesAddresses;
+
     volatile @Nullable UnitTable table;
 
     Unit(
@@ -63,10 +66,10 @@ public final class Unit {
         return lineProgram != RootEntry.NO_PROGRAM;
     }
 
-    /** Its table, if it is built and has what is wanted. */
+    /** Its table, if it is built for every address and has what is wanted. */
     @Nullable
     UnitTable built(Detail wanted) {
         UnitTable built = table;
-        return built != null && built.detail().covers(wanted) ? built : null;
+        return built != null && built.detail().covers(wanted) && !built.isSparse() ? built : null;
     }
 }

@@ -2,6 +2,7 @@ package org.dwarfline.internal.table;
 
 import java.util.Set;
 import org.dwarfline.internal.collect.IntList;
+import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.SourceLocation;
@@ -53,16 +54,21 @@ public final class UnitTable {
 
         /** For an index, which keeps its misses itself. */
         public UnitTable build(Subprogram[] subprograms, Text[] files) {
-            return build(subprograms, files, new Notes(Detail.ALL_FUNCTIONS, Set.of(), null));
+            return build(subprograms, files, new Notes(Detail.ALL_FUNCTIONS, false, Set.of(), null));
         }
     }
 
     /**
      * What holds for the whole table.
      *
+     * @param isSparse whether it was built for just some addresses, each of which starts a row
      * @param folded where several functions' line sequences start at once
      */
-    record Notes(Detail detail, Set<Long> folded, @Nullable Miss miss) {}
+    record Notes(
+            Detail detail,
+            boolean isSparse,
+            Set<Long> folded,
+            @Nullable Miss miss) {}
 
     // A scope's fields.
     private static final int SUBPROGRAM = 0;
@@ -96,6 +102,24 @@ public final class UnitTable {
 
     Detail detail() {
         return notes.detail;
+    }
+
+    boolean isSparse() {
+        return notes.isSparse;
+    }
+
+    /** Whether it can answer for an address. */
+    boolean has(long address) {
+        return !notes.isSparse || rows.startsAt(address);
+    }
+
+    boolean isInFunctions(LongList addresses) {
+        for (int i = 0; i < addresses.size(); i++) {
+            if (!isInFunction(rowAt(addresses.get(i)))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     boolean isFolded(long start) {

@@ -3,6 +3,7 @@ package org.dwarfline.internal.table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +17,8 @@ import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.internal.io.ExpansionLimit;
 import org.dwarfline.internal.io.FormatException;
 import org.dwarfline.internal.io.HeapMemory;
+import org.dwarfline.internal.io.Memory;
+import org.dwarfline.internal.io.Storage;
 import org.dwarfline.internal.line.ProgramChain;
 import org.dwarfline.internal.line.RootEntry;
 import org.dwarfline.internal.line.UnitChain;
@@ -83,34 +86,72 @@ final class Units {
 
     private final ExpansionLimit directories;
 
-    private Units(LiveCode live, @Nullable Miss commonMiss, long sourceSize) {
-        directories = new ExpansionLimit(sourceSize);
-        claims = new RangeOwnership(live);
+    private final Map<Integer, Unit> known;
+
+    private Units(DebugImage image, @Nullable Miss commonMiss, Map<Integer, Unit> known) {
+        this.known = known;
+        directories = new ExpansionLimit(image.sourceSize);
+        claims = new RangeOwnership(image.live);
         this.commonMiss = commonMiss;
         orphanMiss = commonMiss;
     }
 
-    static Units read(DebugSections sections, LiveCode live, boolean usesLibdw, @Nullable Miss commonMiss)
+    /** {@code known} has the units on disk that were met before, by number, and takes the others. */
+    static Units read(DebugImage image, boolean usesLibdw, @Nullable Miss commonMiss, Map<Integer, Unit> known)
             throws IOException {
-        Units units = new Units(live, commonMiss, sections.size());
-        if (usesLibdw) {
-            units.readRoots(sections);
-        } else {
-            units.readDirectories(sections);
+        UnitsOnDisk onDisk = image.sections.unitsOnDisk();
+        if (onDisk == null) {
+            return new Units(image, commonMiss, new HashMap<>()).fill(image.sections, usesLibdw, null, 0);
         }
-        if (units.metDamage && sections.unitsOnDisk() != null) {
-            // A root may just be longer than its unit's head, and real damage is mended in the whole section.
-            sections.fetchUnits(usesLibdw ? Shim.memory() : new HeapMemory());
-            return read(sections, live, usesLibdw, commonMiss);
+        Memory memory = usesLibdw ? Shim.memory() : new HeapMemory();
+        try (Storage heads = onDisk.heads(memory)) {
+            Units units = heads == null
+                    ? null
+                    : new Units(image, commonMiss, known).fill(image.sections.withInfo(heads), usesLibdw, onDisk, 0);
+            if (units != null && !units.metDamage) {
+                onDisk.dropHeads();
+                return units;
+            }
         }
+        // A root may just be longer than its unit's head, and real damage is mended in the whole section.
+        DebugSections whole = usesLibdw ? image.withAllUnits(true) : image.sections.withInfo(onDisk.readAll(memory));
+        return new Units(image, commonMiss, new HashMap<>()).fill(whole, usesLibdw, null, 0);
+    }
+
+    /** Just the unit on disk that has this number, which is all of the .debug_info of {@code alone}. */
+    static Units readOne(
+            DebugImage image, DebugSections alone, int number, @Nullable Miss commonMiss, Map<Integer, Unit> known)
+            throws IOException {
+        Units units = new Units(image, commonMiss, known);
+        // Mending would change the bytes that the unit's table is built from.
+        return UnitHeader.at(alone, 0) == null ? units : units.fill(alone, true, image.sections.unitsOnDisk(), number);
+    }
+
+    /** For a .debug_info that cannot be read at all. The line programs still can. */
+    static Units none(DebugImage image, String problem) {
+        Units units = new Units(image, null, new HashMap<>());
+        units.noteDamage(problem);
         return units;
     }
 
-    private void readRoots(DebugSections sections) throws IOException {
+    private Units fill(DebugSections sections, boolean usesLibdw, @Nullable UnitsOnDisk onDisk, int firstNumber)
+            throws IOException {
+        if (usesLibdw) {
+            readRoots(sections, onDisk, firstNumber);
+        } else {
+            readDirectories(sections);
+        }
+        return this;
+    }
+
+    private void readRoots(DebugSections sections, @Nullable UnitsOnDisk onDisk, int firstNumber) throws IOException {
         UnitChain chain = UnitChain.readAndMend(sections);
         unknownVersion = chain.unknownVersion();
         if (chain.damage() != null) {
             noteDamage(chain.damage());
+        }
+        if (metDamage && onDisk != null) {
+            return;
         }
         long[] roots = new long[chain.units().size()];
         Arrays.setAll(roots, i -> chain.units().get(i).root());
@@ -122,12 +163,11 @@ final class Units {
                 parts[part] = handle.describe(Arrays.copyOfRange(roots, from, to), ROOT);
             }
         });
-        UnitsOnDisk onDisk = metDamage ? null : sections.unitsOnDisk();
-        int number = 0;
+        int number = firstNumber;
         for (Records root : parts) {
             for (; root.next(); number++) {
-                UnitHeader header = chain.units().get(number);
-                header = onDisk == null ? header : header.movedTo(onDisk.start(number), onDisk.start(number + 1));
+                UnitHeader header = chain.units().get(number - firstNumber);
+                header = onDisk == null ? header : header.movedTo(onDisk.start(number), onDisk.end(number));
                 add(sections, root, number, header);
             }
         }
@@ -152,7 +192,7 @@ final class Units {
         if (skeleton != null) {
             splitLinks.add(skeleton.link());
         }
-        Unit unit = new Unit(
+        Unit described = new Unit(
                 number,
                 header,
                 root.number(STMT_LIST, RootEntry.NO_PROGRAM),
@@ -161,12 +201,14 @@ final class Units {
                 root.number(ADDR_BASE, root.number(GNU_ADDR_BASE, 0)),
                 skeleton,
                 commonMiss);
+        Unit unit = known.computeIfAbsent(number, _ -> described);
         all.add(unit);
         if (root.rangeCount() > 0) {
             for (int i = 0; i < root.rangeCount(); i++) {
                 claims.add(root.rangeStart(i), root.rangeEnd(i), ranged.size(), 0);
             }
             ranged.add(unit);
+            unit.statesAddresses = true;
         }
         // A version 2 unit can state only one range, so gcc leaves out its other sections.
         if (root.rangeCount() > 0 && header.encoding().version() > 2) {
@@ -210,8 +252,8 @@ final class Units {
                 byte[] directory = root.directory();
                 Unit unit = Unit.ofLines(root.lineProgram(), directory == null ? null : kept(directory), orphanMiss);
                 // Type units share their compile unit's program, and name no directory.
-                Unit known = unrangedByProgram.get(unit.lineProgram);
-                if (unit.hasLines() && (known == null || known.directory == null)) {
+                Unit earlier = unrangedByProgram.get(unit.lineProgram);
+                if (unit.hasLines() && (earlier == null || earlier.directory == null)) {
                     unrangedByProgram.put(unit.lineProgram, unit);
                 }
             } catch (FormatException _) {
@@ -219,6 +261,10 @@ final class Units {
                 metDamage = true;
             }
         }
+    }
+
+    boolean metDamage() {
+        return metDamage;
     }
 
     /** The units that state their addresses. */

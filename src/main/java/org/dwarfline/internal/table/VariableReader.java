@@ -1,5 +1,6 @@
 package org.dwarfline.internal.table;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.dwarfline.dwarf.DwAt;
@@ -39,7 +40,7 @@ final class VariableReader {
 
     /** A variable's declaration is read as a function's is, since both use the same attributes. */
     static List<Variable> read(Entries entries, Unit unit, UnitFiles files, SubprogramReader declarations)
-            throws FormatException {
+            throws IOException {
         declarations.clear();
         LongList found = new LongList();
         Records entry = entries.handle().flatten(entries.root(), VARIABLES);
