@@ -44,7 +44,11 @@ final class Location {
 
     /** A frame of which only the name is known. */
     static Frame frameNamed(String function) {
-        return new Frame(new Subprogram(Text.of(function), null, null, 0), null, false, Frame.NO_ADDRESS);
+        return frameNamed(Text.of(function));
+    }
+
+    static Frame frameNamed(Text function) {
+        return new Frame(new Subprogram(function, null, null, 0), null, false, Frame.NO_ADDRESS);
     }
 
     static boolean isNamed(List<Frame> frames) {

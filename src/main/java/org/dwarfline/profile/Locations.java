@@ -1,5 +1,4 @@
 package org.dwarfline.profile;
-import org.dwarfline.process.AddressKind;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,6 +11,7 @@ import org.dwarfline.internal.collect.IntList;
 import org.dwarfline.internal.collect.Numbering;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.Resolution;
+import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.AddressSpace;
 import org.dwarfline.process.FileOffset;
 import org.dwarfline.process.Mapping;

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -14,10 +13,12 @@ import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.io.VdsoImage;
 import org.dwarfline.internal.object.ModuleImage;
+import org.dwarfline.internal.symbol.Demangling;
 import org.dwarfline.internal.unwind.CallFrames;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
+import org.dwarfline.model.Text;
 import org.dwarfline.process.NativeModule;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +99,9 @@ final class Modules {
     /** The caller closes them. */
     CallFrames callFrames(NativeModule module, boolean isThisKernel) {
         try {
-            BinaryId id = Objects.requireNonNull(identities.get(module)).get();
+            BinaryId id = identities
+                    .getOrDefault(module, () -> BinaryId.of(module.name(), null))
+                    .get();
             if (module.name().equals(VDSO) && localVdso(id, isThisKernel).isPresent()) {
                 return CallFrames.of(ModuleImage.of(VDSO, VdsoImage.ofThisProcess()));
             }
@@ -114,6 +117,11 @@ final class Modules {
                     },
                     () -> null);
         }
+    }
+
+    /** A symbol's name from some other place than a binary's tables, which can be demangled as theirs can. */
+    Text demangling(Text symbol) {
+        return Text.name(symbol.toBytes(), symbolizer.nativeProblem().isEmpty() ? Demangling.SYMBOL : Demangling.NONE);
     }
 
     /** Null if the recording has none for it. */

@@ -157,9 +157,11 @@ final class PprofInput implements InputKind {
         private void addFunction(Message entry) throws FormatException {
             Text name = text(entry, FUNCTION_NAME);
             Text linkageName = text(entry, FUNCTION_LINKAGE_NAME);
-            Text known = name.length() == 0
-                    ? linkageName
-                    : linkageName.length() == 0 ? name : Text.name(linkageName.toBytes(), _ -> name);
+            Text only = name.length() == 0 ? linkageName : name;
+            boolean hasBoth = linkageName.length() > 0 && !only.equals(linkageName);
+            Text known = hasBoth
+                    ? Text.name(linkageName.toBytes(), _ -> name)
+                    : reading.modules().demangling(only);
             functions.put(
                     entry.number(ID),
                     new Subprogram(known.length() == 0 ? null : known, null, text(entry, FUNCTION_FILE), (int)

@@ -186,6 +186,7 @@ public final class ProfileReader {
             throw new IOException("the samples have no value '" + weight + "', only " + String.join(", ", names));
         }
         locations.resolve();
+        StubNames.addTo(locations, modules());
         return new Profile(new ResolvedSamples(List.copyOf(inputs), type, locations, modules()), List.copyOf(notes));
     }
 }

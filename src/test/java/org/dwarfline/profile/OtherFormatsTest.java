@@ -74,6 +74,22 @@ class OtherFormatsTest {
                 .isEqualTo(profile("--lines", data).out());
     }
 
+    @Test
+    void aProfileThatHasSymbolsKeepsThemAndItsLabels() {
+        Path input = folder.resolve("cpu.pprof");
+        Path output = folder.resolve("output");
+        Tools.run("go run testdata/profile/labels.go", input);
+        profile("--format pprof -o", output, input);
+        assertThat(Tools.run(PPROF + "-raw", output))
+                .isEqualTo(Tools.run(PPROF + "-raw", input))
+                .contains("tenant:[blue]");
+        assertThat(weight(profile("--weight samples", input), "main.main;.*main.spin"))
+                .isEqualTo(pprofStacks(input, "-sample_index=samples -focus=main.spin").values().stream()
+                        .mapToLong(Long::longValue)
+                        .sum())
+                .isPositive();
+    }
+
     private Path heapProfile(String... environment) throws IOException {
         Tools.run("env " + String.join(" ", environment), work().path(), 1000, "heap");
         try (Stream<Path> files = Files.list(folder)) {

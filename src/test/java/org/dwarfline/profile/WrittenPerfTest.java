@@ -87,6 +87,20 @@ class WrittenPerfTest {
         buffer.clear();
     }
 
+    @Test
+    void namesAStubForItsTarget() throws IOException {
+        Fixture library = Fixture.compile("g++ -O2 -shared -fPIC -nostdlib -x c++ testdata/profile/calls.c");
+        long stub = Long.parseLong(
+                Tools.run("objdump -dC", library.path())
+                        .replaceFirst("(?s).*\\n(\\p{XDigit}+) <second\\(int\\)@plt>:.*", "$1"),
+                16);
+        Path data = new PerfPipe()
+                .mmap(0, USER, 7, 0x100000, 0x100000, 0, library.path())
+                .sample(1, 7, 1, USER_CONTEXT, 0x100000 + stub)
+                .writeIn(folder);
+        assertThat(profile("", data).out()).isEqualTo("second@plt 1\n");
+    }
+
     private static PerfPipe withKernel() {
         return new PerfPipe().mmap(0, KERNEL, -1, SLID_TEXT, 0x100000, SLID_TEXT, "[kernel.kallsyms]_text");
     }

@@ -89,7 +89,7 @@ public final class PerfHeader {
         }
         long features = header.getLong(72);
         if ((features >>> DIRECTORY_FORMAT & 1) != 0) {
-            throw new FormatException("it was recorded with --threads; make one file of its folder with 'perf inject'");
+            throw new FormatException("it was recorded with --threads, whose folders are not read");
         }
         return dataSize != 0 && readFeatures(file, order, features);
     }
