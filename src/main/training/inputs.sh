@@ -6,7 +6,7 @@ root=$(cd "$(dirname "$0")/../../.." && pwd)
 sh "$root/testdata/demo/build.sh" "$1"
 cd "$1"
 cp "$root"/src/main/training/{commands,frames.log} .
-sh "$root/testdata/demo/trace.sh" binary trace
+sh "$root/testdata/demo/trace.sh" binary trace 1500
 bash "$root/testdata/demo/profile.sh" binary perf.data copy
 
 # The shim's source stands for a real program: optimized, of many units, and packaged in each of the usual ways.

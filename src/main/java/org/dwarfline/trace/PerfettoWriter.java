@@ -1,4 +1,6 @@
 package org.dwarfline.trace;
+import java.util.ArrayList;
+import java.util.List;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,6 +31,8 @@ final class PerfettoWriter {
         final int pid;
         final int tid;
         final CallStack stack = new CallStack();
+ /** Those of its open slices. Some readers want an end to repeat its beginning's. */
+ final List<String> names = new ArrayList<>(0);
         /** That of its latest event, from the origin. */
         long time;
 
@@ -91,14 +95,14 @@ final class PerfettoWriter {
         track.time = now;
         if (event.kind.isEntry) {
             track.stack.enter(event);
+ track.names.add(CallStack.nameOf(event));
             start('B', track);
             writeFunction(event);
         } else if (!event.kind.isExit) {
             start('i', track);
             writeInstant(event);
         } else if (track.stack.leave(event)) {
-            start('E', track);
-            out.write('}');
+            end(track); out.write('}');
         }
         if (event.kind.tellsOfModules && event.name().endsWith(":procname")) {
             nameProcess(track, event.fields().has("procname") ? event.fields().get("procname") : null);
@@ -108,12 +112,17 @@ final class PerfettoWriter {
     /** Ends slices that have no exit, when their thread was last seen. */
     private void endUnseen(Track track, int count) {
         for (int i = 0; i < count; i++) {
-            start('E', track);
-            out.ascii(",\"args\":{\"exit\":\"not recorded\"}}");
+            end(track); out.ascii(",\"args\":{\"exit\":\"not recorded\"}}");
         }
     }
 
-    private void start(char phase, Track track) {
+    private void end(Track track) {
+ start('E', track);
+ json.key("name").string(track.names.removeLast());
+ out.ascii(",\"cat\":\"function\"");
+ }
+
+ private void start(char phase, Track track) {
         out.ascii(hasRecords ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
         hasRecords = true;
         out.write(phase);
@@ -201,6 +210,7 @@ final class PerfettoWriter {
     private void name(String kind, Track track, String name, long id, int number) {
         start('M', track);
         json.key("name").string(kind);
+ json.key("cat").string("__metadata");
         json.key("args").open('{');
         json.key("name").string(id == number || id == TracedEvent.UNKNOWN ? name : name + " (" + id + ")");
         out.ascii("}}");

@@ -30,8 +30,6 @@ final class Place {
         MAYBE_REPLACED
     }
 
-    /** Offsets below this leave room in a key. */
-    static final long MAX_OFFSET = 1L << 59;
 
     /** Null if nothing was mapped there. */
     final @Nullable TracedModule module;
@@ -44,6 +42,7 @@ final class Place {
     volatile byte @Nullable [] listed;
 
     private volatile @Nullable DebugInfo info;
+ private boolean hasMiss;
 
     Place(@Nullable TracedModule module, long offset, Use use, Trust trust) {
         this.module = module;
@@ -52,17 +51,15 @@ final class Place {
         this.trust = trust;
     }
 
-    @SuppressWarnings("EnumOrdinal") // A key is never stored.
-    static long key(long offset, Use use, Trust trust) {
-        return offset << 4 | use.ordinal() << 2 | trust.ordinal();
-    }
 
-    DebugInfo info() {
+    /** Saves a cache miss for each event. */
+ boolean hasMiss() { return info == null ? info().miss() != null : hasMiss; }
+
+ DebugInfo info() {
         DebugInfo known = info;
         if (known == null) {
             known = module == null ? Describer.NOT_MAPPED : module.describer.describe(module, this);
-            info = known;
-        }
+            hasMiss = known.miss() != null; info = known; }
         return known;
     }
 }

@@ -63,7 +63,7 @@ final class TraceNotes {
 
     /** Whether there is nothing to count. LTTng's own events never are, since few have its debug files or want them. */
     static boolean isUnremarkable(TracedEvent event) {
-        return event.ip == null || event.kind.tellsOfModules || event.ip.info().miss() == null;
+        return event.ip == null || event.kind.tellsOfModules || !event.ip.hasMiss();
     }
 
     void count(TracedEvent event) {

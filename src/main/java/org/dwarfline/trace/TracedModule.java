@@ -15,13 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A module and the places in it that events have named. All processes that load it share one, wherever they do. */
 final class TracedModule {
-    final ModuleFacts facts;
-    final Describer describer;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+ private static final int FIRST_SLOTS = 2;
+
+ final ModuleFacts facts;
+ final Describer describer;
     /** At the module's {@linkplain ModuleFacts#anchor anchor}. */
     final Mapping mapping;
 
-    private final List<Place> places = new ArrayList<>(0);
-    private @Nullable Numbering placeNumbers;
+    /** Open addressing, with the keys in the places: each further array would cost every event a cache miss. */
+    private @Nullable Place[] places = new Place[FIRST_SLOTS];
+
+    private int placeCount;
 
     TracedModule(ModuleFacts facts, FailableFunction<BinaryId, Binary, MissException> search, Describer describer) {
         this.facts = facts;
@@ -44,21 +49,40 @@ final class TracedModule {
 
     /** The place at a distance from the module's start. {@code onNew} runs if it was not known. */
     Place placeAt(long offset, Place.Use use, Place.Trust trust, Runnable onNew) {
-        if (placeNumbers == null) {
-            placeNumbers = new Numbering();
+        int slot = slotOf(offset, use, trust);
+        Place place = places[slot];
+        if (place == null) {
+            place = new Place(this, offset, use, trust);
+            places[slot] = place;
+            if (++placeCount * 2 > places.length) {
+                grow();
+            }
+            onNew.run();
         }
-        int number = placeNumbers.numberOf(Place.key(offset, use, trust));
-        if (number < places.size()) {
-            return places.get(number);
-        }
-        Place place = new Place(this, offset, use, trust);
-        places.add(place);
-        onNew.run();
         return place;
     }
 
+    private int slotOf(long offset, Place.Use use, Place.Trust trust) {
+        int mask = places.length - 1;
+        for (int slot = (int) ((offset * GOLDEN_RATIO) >>> 33) & mask; ; slot = (slot + 1) & mask) {
+            Place place = places[slot];
+            if (place == null || (place.offset == offset && place.use == use && place.trust == trust)) {
+                return slot;
+            }
+        }
+    }
+
+    private void grow() {
+        @Nullable Place[] old = places;
+        places = new Place[4 * old.length];
+        for (Place place : old) {
+            if (place != null) {
+                places[slotOf(place.offset, place.use, place.trust)] = place;
+            }
+        }
+    }
+
     void forgetPlaces() {
-        places.clear();
-        placeNumbers = null;
+        places = new Place[FIRST_SLOTS]; placeCount = 0;
     }
 }
