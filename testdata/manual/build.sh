@@ -8,6 +8,7 @@ sh "$here/demo/build.sh" .
 mv binary app
 strip -o stripped-app app
 sh "$here/demo/trace.sh" "$PWD/app" my-session
+sh "$here/demo/trace.sh" "$PWD/app" my-calls 2
 bash "$here/demo/profile.sh" "$PWD/app" perf.data
 sh "$here/crash/build.sh" .
 cc -g -pthread -ffile-prefix-map="$here/core"=/src "$here/core/dies.c" -o dies

@@ -36,8 +36,8 @@ final class ProfileCommand extends Command {
                 "turns profiles into folded stacks, flame graphs, pprof or AutoFDO",
                 """
             [OPTIONS] INPUT...
-            Adds up and symbolizes perf.data, pprof, the heap profiles of jemalloc and gperftools, and async-profiler's JFR
-            recordings. The input "-" is standard input.
+            Adds up and symbolizes perf.data, pprof, the heap profiles of jemalloc and gperftools, async-profiler's JFR
+            recordings, and the folders of LTTng function traces. The input "-" is standard input.
             """,
                 FORMAT,
                 OUTPUT,

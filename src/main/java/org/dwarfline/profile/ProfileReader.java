@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads profiles, sums their samples, and symbolizes them. It knows perf.data, pprof, the heap profiles of jemalloc and
- * gperftools, and JFR recordings, each by its content. Give the settings before the inputs. For one thread.
+ * gperftools, JFR recordings and LTTng function traces, each by its content. Give the settings before the inputs.
+ * For one thread.
  *
  * <pre>{@code
  * Profile profile = Profile.reader(symbolizer).add(Path.of("perf.data")).resolve();
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProfileReader {
     /** pprof is last, since it has no magic number. */
     private static final List<InputKind> KINDS =
-            List.of(new PerfInput(), new JfrInput(), new HeapInput(), new PprofInput());
+            List.of(new TraceInput(), new PerfInput(), new JfrInput(), new HeapInput(), new PprofInput());
 
     private final Symbolizer symbolizer;
     private final List<Path> files = new ArrayList<>();
@@ -151,11 +152,7 @@ public final class ProfileReader {
                 return kind;
             }
         }
-        boolean isFolder = input.path != null && Files.isDirectory(input.path);
-        throw new IOException(
-                isFolder
-                        ? "it is a folder, and no profile"
-                        : input.head.length == 0 ? "it is empty" : PprofInput.UNKNOWN_KIND);
+        throw new IOException(input.head.length == 0 ? "it is empty" : PprofInput.UNKNOWN_KIND);
     }
 
     /** Reading debug information takes as long as reading samples, so the two overlap. A failure comes again on use. */

@@ -1,12 +1,12 @@
 package org.dwarfline.trace;
-import java.util.ArrayList;
-import java.util.List;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.dwarfline.internal.format.ctf.FieldJson;
@@ -31,8 +31,8 @@ final class PerfettoWriter {
         final int pid;
         final int tid;
         final CallStack stack = new CallStack();
- /** Those of its open slices. Some readers want an end to repeat its beginning's. */
- final List<String> names = new ArrayList<>(0);
+        /** Those of its open slices. Some readers want an end to repeat its beginning's. */
+        final List<String> names = new ArrayList<>(0);
         /** That of its latest event, from the origin. */
         long time;
 
@@ -67,6 +67,7 @@ final class PerfettoWriter {
             events.notes.count(event);
             drainIfFull(target);
         }
+        now++;
         for (Track track : tracks.values()) {
             endUnseen(track, track.stack.depth());
             drainIfFull(target);
@@ -95,34 +96,37 @@ final class PerfettoWriter {
         track.time = now;
         if (event.kind.isEntry) {
             track.stack.enter(event);
- track.names.add(CallStack.nameOf(event));
+            track.names.add(CallStack.nameOf(event));
             start('B', track);
             writeFunction(event);
         } else if (!event.kind.isExit) {
             start('i', track);
             writeInstant(event);
         } else if (track.stack.leave(event)) {
-            end(track); out.write('}');
+            end(track);
+            out.write('}');
         }
         if (event.kind.tellsOfModules && event.name().endsWith(":procname")) {
             nameProcess(track, event.fields().has("procname") ? event.fields().get("procname") : null);
         }
     }
 
-    /** Ends slices that have no exit, when their thread was last seen. */
+    /** Ends slices that have no exit, just after their thread was last seen: an empty one could seem outside its parent. */
     private void endUnseen(Track track, int count) {
+        track.time = Math.min(track.time + 1, now);
         for (int i = 0; i < count; i++) {
-            end(track); out.ascii(",\"args\":{\"exit\":\"not recorded\"}}");
+            end(track);
+            out.ascii(",\"args\":{\"exit\":\"not recorded\"}}");
         }
     }
 
     private void end(Track track) {
- start('E', track);
- json.key("name").string(track.names.removeLast());
- out.ascii(",\"cat\":\"function\"");
- }
+        start('E', track);
+        json.key("name").string(track.names.removeLast());
+        out.ascii(",\"cat\":\"function\"");
+    }
 
- private void start(char phase, Track track) {
+    private void start(char phase, Track track) {
         out.ascii(hasRecords ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
         hasRecords = true;
         out.write(phase);
@@ -210,7 +214,7 @@ final class PerfettoWriter {
     private void name(String kind, Track track, String name, long id, int number) {
         start('M', track);
         json.key("name").string(kind);
- json.key("cat").string("__metadata");
+        json.key("cat").string("__metadata");
         json.key("args").open('{');
         json.key("name").string(id == number || id == TracedEvent.UNKNOWN ? name : name + " (" + id + ")");
         out.ascii("}}");

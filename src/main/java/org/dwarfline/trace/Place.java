@@ -30,7 +30,6 @@ final class Place {
         MAYBE_REPLACED
     }
 
-
     /** Null if nothing was mapped there. */
     final @Nullable TracedModule module;
 
@@ -42,7 +41,7 @@ final class Place {
     volatile byte @Nullable [] listed;
 
     private volatile @Nullable DebugInfo info;
- private boolean hasMiss;
+    private boolean hasMiss;
 
     Place(@Nullable TracedModule module, long offset, Use use, Trust trust) {
         this.module = module;
@@ -51,15 +50,18 @@ final class Place {
         this.trust = trust;
     }
 
-
     /** Saves a cache miss for each event. */
- boolean hasMiss() { return info == null ? info().miss() != null : hasMiss; }
+    boolean hasMiss() {
+        return info == null ? info().miss() != null : hasMiss;
+    }
 
- DebugInfo info() {
+    DebugInfo info() {
         DebugInfo known = info;
         if (known == null) {
             known = module == null ? Describer.NOT_MAPPED : module.describer.describe(module, this);
-            hasMiss = known.miss() != null; info = known; }
+            hasMiss = known.miss() != null;
+            info = known;
+        }
         return known;
     }
 }

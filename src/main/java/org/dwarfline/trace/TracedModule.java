@@ -1,10 +1,7 @@
 package org.dwarfline.trace;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.commons.lang3.function.FailableFunction;
 import org.dwarfline.Binary;
-import org.dwarfline.internal.collect.Numbering;
 import org.dwarfline.model.AddressRange;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Miss;
@@ -16,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** A module and the places in it that events have named. All processes that load it share one, wherever they do. */
 final class TracedModule {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
- private static final int FIRST_SLOTS = 2;
+    private static final int FIRST_SLOTS = 2;
 
- final ModuleFacts facts;
- final Describer describer;
+    final ModuleFacts facts;
+    final Describer describer;
     /** At the module's {@linkplain ModuleFacts#anchor anchor}. */
     final Mapping mapping;
 
@@ -83,6 +80,7 @@ final class TracedModule {
     }
 
     void forgetPlaces() {
-        places = new Place[FIRST_SLOTS]; placeCount = 0;
+        places = new Place[FIRST_SLOTS];
+        placeCount = 0;
     }
 }

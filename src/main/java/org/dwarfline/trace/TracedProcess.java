@@ -92,7 +92,7 @@ final class TracedProcess {
         ModuleFacts facts = ModuleFacts.of(event, isLoad);
         long start = event.number("baddr", 0);
         // The vDSO comes with no size.
-        if (!Unsigned.less(start, start + facts.size()) ) {
+        if (!Unsigned.less(start, start + facts.size())) {
             return;
         }
         int known = table.indexOf(start);

@@ -19,6 +19,7 @@ import org.dwarfline.cli.Commands;
 import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Json;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Calls as slices and as a tree. */
 class PerfettoTest {
@@ -99,6 +100,25 @@ class PerfettoTest {
                     .map(callee -> callee.name() + " " + callee.calls() + " " + callee.selfNanos())
                     .containsExactly("restart 2 4000");
         }
+    }
+
+    @Test
+    void theFlameGraphIsByTimeOrByCalls(@TempDir Path empty) throws IOException {
+        MadeTrace made =
+                inMain().enter(RESTART, IN_MAIN).here(1).exit(RESTART, IN_MAIN).enter(RESTART, IN_MAIN);
+        Path trace = made.enter(0x10, 2)
+                .exit(0x10, 2)
+                .in(1, 8, 8)
+                .enter(0x20, 1)
+                .here(1)
+                .save();
+        assertThat(Commands.run("", "profile --pid 7", trace).out().lines())
+                .containsExactlyInAnyOrder("main 2000", "main;restart 3000", "main;restart;0x10 1000");
+        assertThat(Commands.run("", "profile --weight calls", trace).out().lines())
+                .contains("main;restart 2", "0x20 1");
+        assertThat(Commands.run("", "profile", new MadeTrace().here(1).save()).err())
+                .contains("it has no function entries");
+        assertThat(Commands.run("", "profile", empty).err()).startsWith("dwarfline: " + empty + ": no CTF trace");
     }
 
     @Property(tries = 30, seed = "19")
