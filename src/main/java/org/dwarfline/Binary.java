@@ -2,7 +2,6 @@ package org.dwarfline;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -11,15 +10,13 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.DoubleConsumer;
 import org.apache.commons.lang3.Validate;
+import org.apache.commons.lang3.function.FailableBiFunction;
 import org.apache.commons.lang3.function.FailableFunction;
 import org.dwarfline.internal.cache.CachedBinary;
-import org.dwarfline.internal.cache.FileOrigin;
-import org.dwarfline.internal.cache.MemoryBudget;
+import org.dwarfline.internal.cache.LoadedBinary;
 import org.dwarfline.internal.collect.AddressOrder;
 import org.dwarfline.internal.collect.LongList;
-import org.dwarfline.internal.concurrent.Cleanup;
 import org.dwarfline.internal.index.IndexFiles;
-import org.dwarfline.internal.index.IndexResolver;
 import org.dwarfline.internal.index.IndexWriter;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.object.Section;
@@ -29,7 +26,6 @@ import org.dwarfline.internal.resolve.Resolver;
 import org.dwarfline.model.Account;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.AddressRange;
-import org.dwarfline.model.Frame;
 import org.dwarfline.model.FunctionMatch;
 import org.dwarfline.model.LineMatch;
 import org.dwarfline.model.LoadSegment;
@@ -47,73 +43,49 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Addresses are link-time addresses, as {@code nm} and {@code objdump} show them, and are unsigned. In a file
  * that is not linked they are offsets in .text, or in its only code section.
+ *
+ * <p>It stands for one build, whatever happens to its file. If what it needs of that build can no longer be read,
+ * {@code resolve} gives a miss, and the other queries throw: an {@link UncheckedIOException}, where they declare no
+ * {@link IOException}. Debug information that was not found is looked for again, within five seconds, when it is next wanted.
  */
 public final class Binary implements AutoCloseable {
-    private static final Resolution SECTION_NEEDED = new Resolution(
-            List.of(), new Miss(Miss.Reason.SECTION_NEEDED, "the file has several code sections; name one"));
-
     /** Smaller batches usually come in a series. */
     private static final int WHOLE_JOB = 1 << 15;
 
-    private final String name;
+    private final CachedBinary cached;
     private final Layout layout;
-    private final boolean isIndexed;
-    private final boolean hasDebugInformation;
-    private final Cleaner.Cleanable cleanup;
-    private final CachedBinary residence;
+    private volatile @Nullable Miss gap;
 
-    /** With no origin, it stays in memory until it is closed. */
-    Binary(String name, Resolver opened, @Nullable FileOrigin origin, MemoryBudget budget) {
-        this.name = name;
-        layout = new Layout(opened.outline());
-        isIndexed = opened instanceof IndexResolver;
-        hasDebugInformation = isIndexed || (opened instanceof DwarfResolver resolver && resolver.hasDwarf());
-        residence = new CachedBinary(name, opened, origin, budget);
-        cleanup = Cleanup.register(this, residence::close);
-        residence.moveIn();
+    /** Keeps the memory budget alive for as long as any of its binaries is. */
+    private final Symbolizer symbolizer;
+
+    Binary(CachedBinary cached, Symbolizer symbolizer) {
+        this.cached = cached;
+        this.symbolizer = symbolizer;
+        layout = cached.layout();
     }
 
     /** Every frame at an address, innermost first. An unknown address gives no frames and a {@code Miss}. */
     public Resolution resolve(long address) {
-        if (layout.isLinked()) {
-            return layout.shown(resolvePlaced(layout.inTables(address)));
-        }
-        Section section = layout.sectionAt(address);
-        return section == null
-                ? unlessClosed(SECTION_NEEDED)
-                : resolve(section, address, layout.outline().statedAddress(section));
+        return resolveIn(null, address);
     }
 
     /** The same for an offset in a section, which is how code is addressed in an object, kernel module or GPU kernel. */
     public Resolution resolve(String section, long offset) {
-        Section found = layout.section(section);
-        return found == null ? unlessClosed(DwarfResolver.OUTSIDE_CODE) : resolve(found, offset, 0);
+        return resolveIn(section, offset);
     }
 
     /** The same for an address that this binary gave. */
     public Resolution resolve(Address address) {
-        return address.section() == null ? resolve(address.value()) : resolve(address.section(), address.value());
+        return resolveIn(address.section(), address.value());
     }
 
-    /** {@code base} is what the caller takes for the start of the section. */
-    private Resolution resolve(Section section, long address, long base) {
-        if (!section.holdsCode(address - base)) {
-            return unlessClosed(DwarfResolver.OUTSIDE_CODE);
-        }
-        return layout.shown(resolvePlaced(section.address() + address - base), section, base);
-    }
-
-    private Resolution resolvePlaced(long address) {
+    private Resolution resolveIn(@Nullable String section, long address) {
         try {
-            return residence.resolve(address);
+            return cached.resolve(section, address);
         } finally {
             Reference.reachabilityFence(this);
         }
-    }
-
-    private Resolution unlessClosed(Resolution answer) {
-        residence.requireOpen();
-        return answer;
     }
 
     /** The answers for many addresses, in their order, found in parallel. */
@@ -128,7 +100,7 @@ public final class Binary implements AutoCloseable {
                 return List.of(results);
             });
         } catch (UncheckedIOException e) {
-            return Collections.nCopies(addresses.length, CachedBinary.lost(e));
+            return Collections.nCopies(addresses.length, CachedBinary.missed(e));
         }
     }
 
@@ -140,14 +112,10 @@ public final class Binary implements AutoCloseable {
      *     has its compile unit read again.
      */
     public void prepare(long[] addresses, boolean isAll) {
-        long[] inTables = new long[layout.isLinked() ? addresses.length : 0];
-        for (int i = 0; i < inTables.length; i++) {
-            inTables[i] = layout.inTables(addresses[i]);
-        }
         try {
-            ask(open -> {
-                open.expect(inTables, isAll);
-                return open;
+            ask(loaded -> {
+                loaded.expect(addresses, isAll);
+                return loaded;
             });
         } catch (UncheckedIOException _) {
             // Each look-up says so in its result.
@@ -156,30 +124,17 @@ public final class Binary implements AutoCloseable {
 
     /** The file, line and column of an address, from the line table alone. */
     public Optional<SourceLocation> locate(long address) {
-        if (layout.isLinked()) {
-            return locatePlaced(layout.inTables(address));
-        }
-        Section section = layout.sectionAt(address);
-        return locate(section, section == null ? address : layout.offsetIn(section, address));
+        return locate(Address.of(address));
     }
 
     /** The same for an offset in a section. */
     public Optional<SourceLocation> locate(String section, long offset) {
-        return locate(layout.section(section), offset);
+        return locate(new Address(offset, section));
     }
 
     /** The same for an address that this binary gave. */
     public Optional<SourceLocation> locate(Address address) {
-        return address.section() == null ? locate(address.value()) : locate(address.section(), address.value());
-    }
-
-    private Optional<SourceLocation> locate(@Nullable Section section, long offset) {
-        return locatePlaced(
-                section != null && section.holdsCode(offset) ? section.address() + offset : Frame.NO_ADDRESS);
-    }
-
-    private Optional<SourceLocation> locatePlaced(long address) {
-        return ask(open -> Optional.ofNullable(open.locate(address)));
+        return ask(loaded -> Optional.ofNullable(loaded.locate(address.section(), address.value())));
     }
 
     /**
@@ -187,11 +142,15 @@ public final class Binary implements AutoCloseable {
      * whole if it was recorded so, or if only an index is at hand.
      */
     public Text relativePath(long address, Text path) {
-        Section section = layout.isLinked() ? null : layout.sectionAt(address);
-        long placed =
-                section == null ? layout.inTables(address) : section.address() + layout.offsetIn(section, address);
         try {
-            return ask(open -> open.dwarf().relativePath(placed, path));
+            return askDwarf((dwarf, shown) -> {
+                Section section = shown.isLinked() ? null : shown.sectionAt(address);
+                return dwarf.relativePath(
+                        section == null
+                                ? shown.inTables(address)
+                                : section.address() + shown.offsetIn(section, address),
+                        path);
+            });
         } catch (IOException _) {
             return path;
         }
@@ -199,29 +158,25 @@ public final class Binary implements AutoCloseable {
 
     /** The global or static variable that holds an address. The first call reads all units. */
     public Optional<Variable> variableAt(long address) {
-        return ask(open -> Optional.ofNullable(layout.isLinked() ? open.variableAt(layout.inTables(address)) : null))
-                .map(layout::shown);
+        return variableAt(Address.of(address));
     }
 
     /** The same for an offset in a section. In a file that is not linked, the variable's start is an offset too. */
     public Optional<Variable> variableAt(String section, long offset) {
-        Section found = layout.section(section);
-
-        return ask(open -> Optional.ofNullable(
-                        found != null && found.holds(offset) ? open.variableAt(found.address() + offset) : null))
-                .map(layout::shown);
+        return variableAt(new Address(offset, section));
     }
 
     /** The same for an address that this binary gave. */
     public Optional<Variable> variableAt(Address address) {
-        return address.section() == null ? variableAt(address.value()) : variableAt(address.section(), address.value());
+        return ask(loaded -> {
+            Variable variable = loaded.variableAt(address.section(), address.value());
+            return withGapOf(loaded.resolver(), Optional.ofNullable(variable));
+        });
     }
 
     /** The symbols with this linkage name. There may be several if they are static or versioned. */
     public List<SymbolMatch> symbolsNamed(String symbol) {
-        return ask(open -> open.symbolsNamed(symbol)).stream()
-                .map(extent -> new SymbolMatch(layout.shown(extent.start()), extent.end() - extent.start()))
-                .toList();
+        return ask(loaded -> loaded.symbolsNamed(symbol));
     }
 
     /**
@@ -232,7 +187,7 @@ public final class Binary implements AutoCloseable {
      */
     public LineMatch addressesOf(String file, int line) throws IOException {
         Validate.isTrue(line >= 1, "lines count from 1, so there is no line %d", line);
-        return ask(open -> dwarfOf(open).addressesOf(file, line, layout::shown));
+        return askDwarf((dwarf, shown) -> withGapOf(dwarf, dwarf.addressesOf(file, line, shown::shown)));
     }
 
     /**
@@ -241,7 +196,15 @@ public final class Binary implements AutoCloseable {
      * @throws IOException if only an index is at hand
      */
     public List<FunctionMatch> functionsNamed(String function) throws IOException {
-        return ask(open -> dwarfOf(open).functionsNamed(function, layout::shown));
+        return askDwarf((dwarf, shown) -> withGapOf(dwarf, dwarf.functionsNamed(function, shown::shown)));
+    }
+
+    /**
+     * Why the results of {@link #addressesOf}, {@link #functionsNamed} and {@link #variableAt} so far may be incomplete: a
+     * unit is damaged, or its dwz or split file is missing. The symbolizer's warnings hear of it too, once.
+     */
+    public Optional<Miss> queryGap() {
+        return Optional.ofNullable(gap);
     }
 
     /** Saves this binary's answers in one file, which can then be opened in its place. It replaces only an index. */
@@ -252,7 +215,7 @@ public final class Binary implements AutoCloseable {
     /** The same, telling the part that is done, from 0 to 1, on any thread. */
     public SavedIndex saveIndex(Path file, DoubleConsumer progress) throws IOException {
         IndexFiles.requireReplaceable(file);
-        return ask(open -> write(new IndexWriter(dwarfOf(open), progress), file));
+        return askDwarf((dwarf, _) -> write(new IndexWriter(dwarf, progress), file));
     }
 
     /** Saves the index in a build-id tree, where every symbolizer with that debug directory finds it. */
@@ -264,10 +227,10 @@ public final class Binary implements AutoCloseable {
     public SavedIndex storeIndex(Path directory, DoubleConsumer progress) throws IOException {
         String id = layout.outline().buildId();
         if (id == null) {
-            throw new IOException(name + ": it has no build id to be stored under; save its index as one file");
+            throw new IOException(this + ": it has no build id to be stored under; save its index as one file");
         }
-        return ask(open -> {
-            IndexWriter index = new IndexWriter(dwarfOf(open), progress);
+        return askDwarf((dwarf, _) -> {
+            IndexWriter index = new IndexWriter(dwarf, progress);
             return write(index, IndexFiles.placeIn(directory, id, index.lack() == null));
         });
     }
@@ -279,12 +242,18 @@ public final class Binary implements AutoCloseable {
 
     /** Whether it answers from DWARF or an index, and not from symbols alone. */
     public boolean hasDebugInformation() {
-        return hasDebugInformation;
+        cached.searchAgain();
+        return cached.hasDebugInformation();
+    }
+
+    /** Whether any of its code has a source line. Debug information may have none, as an index of symbols alone does. */
+    public boolean hasLines() {
+        return ask(LoadedBinary::hasLines);
     }
 
     /** Whether it answers from an index, which needs the native library only to demangle. */
     public boolean isIndexed() {
-        return isIndexed;
+        return cached.isIndexed();
     }
 
     /** Whether a loader may put it at any address. */
@@ -294,7 +263,7 @@ public final class Binary implements AutoCloseable {
 
     /** What the file is, where its debug information came from, and every place that was tried. */
     public Account account() {
-        return ask(Resolver::account);
+        return ask(loaded -> loaded.resolver().account());
     }
 
     /** The link-time address of a byte of the file, which is what perf records; empty if it is not loaded. */
@@ -337,38 +306,56 @@ public final class Binary implements AutoCloseable {
     }
 
     boolean isClosed() {
-        return residence.isClosed();
+        return cached.isClosed();
     }
 
     /** Keeps this reachable during the call, so that the cleaner does not close what it is using. */
-    private <T, E extends Exception> T ask(FailableFunction<Resolver, T, E> question) throws E {
+    private <T, E extends Exception> T ask(FailableFunction<LoadedBinary, T, E> question) throws E {
         try {
-            return residence.ask(question);
+            return cached.ask(question);
         } finally {
             Reference.reachabilityFence(this);
         }
     }
 
-    private DwarfResolver dwarfOf(Resolver answers) throws IOException {
+    private <T> T withGapOf(Resolver resolver, T result) {
+        Miss found = resolver instanceof DwarfResolver dwarf ? dwarf.gap() : null;
+        if (found != null && gap == null) {
+            symbolizer.warn(this + ": results may be incomplete: " + found);
+        }
+        gap = found;
+        return result;
+    }
+
+    private <T> T askDwarf(FailableBiFunction<DwarfResolver, Layout, T, IOException> query) throws IOException {
         try {
-            return answers.dwarf();
+            return ask(loaded -> query.apply(dwarfOf(loaded), loaded.layout()));
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private DwarfResolver dwarfOf(LoadedBinary loaded) throws IOException {
+        try {
+            return loaded.resolver().dwarf();
         } catch (IOException e) {
-            throw FileSource.failure(name, e);
+            throw FileSource.failure(this, e);
         }
     }
 
     /**
-     * Frees its memory, for every thread that shares it; opening the file again reads it anew. A look-up that is under
-     * way finishes or throws {@link IllegalStateException}, as later ones do. Answers already given stay valid.
+     * Says that this holder is done with it. If it was given out only once, its memory is freed, and later look-ups throw
+     * {@link IllegalStateException}. If it was given out more often, its memory is freed when all have closed it, and it
+     * stays usable until its symbolizer is closed. Results that were already given stay valid.
      */
     @Override
     public void close() {
-        cleanup.clean();
+        cached.giveBack();
     }
 
     /** The path that it was opened from, or the name given with its image. */
     @Override
     public String toString() {
-        return name;
+        return cached.toString();
     }
 }

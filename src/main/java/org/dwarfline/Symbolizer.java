@@ -4,27 +4,21 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.Validate;
 import org.dwarfline.dwarf.Dwarf;
-import org.dwarfline.internal.cache.FileOrigin;
+import org.dwarfline.internal.cache.BinaryCache;
 import org.dwarfline.internal.cache.MemoryBudget;
 import org.dwarfline.internal.cache.Opener;
-import org.dwarfline.internal.io.FileIdentity;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.locate.Debuginfod;
 import org.dwarfline.internal.locate.Executables;
-import org.dwarfline.internal.locate.ModuleLocator;
 import org.dwarfline.internal.locate.SearchPaths;
-import org.dwarfline.internal.resolve.Resolver;
+import org.dwarfline.model.Account;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.DownloadListener;
 import org.dwarfline.model.MemoryUse;
@@ -131,16 +125,10 @@ public final class Symbolizer implements AutoCloseable {
     }
 
     private final Opener opener;
-    private final MemoryBudget budget;
-    /** By real path and architecture. */
-    private final ConcurrentMap<List<Object>, OpenFile> files = new ConcurrentHashMap<>();
-    /** Weak, so that an image or a replaced file is freed when its last user lets go of it. */
-    private final Set<Binary> opened = Collections.newSetFromMap(new WeakHashMap<>());
-
-    private volatile boolean closed;
+    private final BinaryCache<Binary> cache;
 
     private Symbolizer(Builder builder) {
-        budget = new MemoryBudget(builder.memoryBudget);
+        cache = new BinaryCache<>(builder.memoryBudget, binary -> new Binary(binary, this));
         opener = new Opener(builder.places(), builder.pureJava, builder.warnings);
     }
 
@@ -158,7 +146,7 @@ public final class Symbolizer implements AutoCloseable {
 
     /** What the open binaries take, and how often they have had to be read. */
     public MemoryUse memoryUse() {
-        return budget.use();
+        return cache.memoryUse();
     }
 
     /** Why answers come from pure Java, in one line; empty if the native library is in use. */
@@ -167,17 +155,17 @@ public final class Symbolizer implements AutoCloseable {
     }
 
     /**
-     * Opens a file, or returns the {@link Binary} already open on it if the file has not changed since.
+     * Opens the file that is at a path now, or returns the {@link Binary} that is already open on that version of it.
      *
      * @throws IOException naming the file and the cause
      */
     public Binary open(Path path) throws IOException {
-        return openFile(opener, path, null);
+        return cache.open(opener, path, null);
     }
 
     /** The same for one architecture, such as "arm64", of a universal Mach-O file. Other files ignore it. */
     public Binary open(Path path, String architecture) throws IOException {
-        return openFile(opener, path, architecture);
+        return cache.open(opener, path, architecture);
     }
 
     /**
@@ -186,10 +174,9 @@ public final class Symbolizer implements AutoCloseable {
      * @throws IOException if the id is not hexadecimal, or no such file is found
      */
     public Binary openBuildId(String buildId) throws IOException {
+        String id = normalized(buildId);
         try {
-            return find(BinaryId.of(null, buildId));
-        } catch (IllegalArgumentException e) {
-            throw new IOException(e.getMessage(), e);
+            return find(BinaryId.of(null, id));
         } catch (IOException e) {
             throw FileSource.failure("build id " + buildId, e);
         }
@@ -208,17 +195,7 @@ public final class Symbolizer implements AutoCloseable {
 
     /** The same, trying first those of the given files that have its build id or, if that is not known, its name. */
     public Binary find(BinaryId id, List<Path> given) throws MissException {
-        record Found(Binary binary, @Nullable String buildId, boolean hasDebugInformation)
-                implements ModuleLocator.Candidate {}
-        requireOpen();
-        Path root = id.root();
-        Opener rooted = root == null ? opener : opener.withSysroot(root);
-        return new ModuleLocator<>(id, rooted.places(), path -> {
-                    Binary binary = openFile(rooted, path, null);
-                    return new Found(binary, binary.buildId().orElse(null), binary.hasDebugInformation());
-                })
-                .find(given, rooted::withBuildId)
-                .binary();
+        return cache.find(id.root() instanceof Path root ? opener.withSysroot(root) : opener, id, given);
     }
 
     /**
@@ -227,7 +204,7 @@ public final class Symbolizer implements AutoCloseable {
      * @throws IOException as {@link Dwarf#open} does
      */
     public Dwarf openDwarf(Path path) throws IOException {
-        requireOpen();
+        cache.requireOpen();
         return Dwarf.open(path, opener.places(), opener.nativeProblem());
     }
 
@@ -239,14 +216,66 @@ public final class Symbolizer implements AutoCloseable {
      * @throws MissException if there is none of that build, with the reason
      */
     public Path findExecutable(BinaryId id, List<Path> given) throws MissException {
-        requireOpen();
+        cache.requireOpen();
         Path root = id.root();
         return Executables.find(root == null ? opener.places() : opener.places().withSysroot(root), id, given);
     }
 
+    /**
+     * The account of {@link #openBuildId}'s binary, after the places that were tried for it. If there is none, it has just
+     * those places, and an empty format and architecture.
+     *
+     * @throws IOException if the id is not hexadecimal
+     */
+    public Account accountOfBuildId(String buildId) throws IOException {
+        String id = normalized(buildId);
+        List<Account.Attempt> attempts = new ArrayList<>();
+        Account own;
+        try {
+            own = open(opener.withBuildId(id, attempts)).account();
+        } catch (IOException e) {
+            own = new Account("", "", id, List.of(), List.of(String.valueOf(e.getMessage())));
+        }
+        attempts.addAll(own.attempts());
+        return new Account(
+                own.format(),
+                own.architecture(),
+                id,
+                attempts.stream().distinct().toList(),
+                own.advice());
+    }
+
+    private static String normalized(String buildId) throws IOException {
+        try {
+            return Objects.requireNonNull(BinaryId.of(null, buildId).buildId());
+        } catch (IllegalArgumentException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    /**
+     * The index of a file's build that {@link Binary#storeIndex} has put in a store, if it is complete and undamaged. It
+     * reads none of the file's DWARF.
+     *
+     * @param architecture picks from a universal Mach-O file
+     * @throws IOException if the file is not a binary, naming it and the cause
+     */
+    public static Optional<Path> storedIndexOf(Path file, @Nullable String architecture, Path store)
+            throws IOException {
+        try {
+            return Opener.storedIndexOf(file, architecture, store);
+        } catch (IOException e) {
+            throw FileSource.failure(file, e);
+        }
+    }
+
+    void warn(String warning) {
+        opener.warnings().accept(warning);
+    }
+
     /** The same as {@link #open(Path)}, with debug files also searched in the file system mounted at {@code root}. */
     public Binary openInRoot(Path path, Path root) throws IOException {
-        return openFile(opener.withSysroot(root), path, null);
+        return cache.open(opener.withSysroot(root), path, null);
     }
 
     /** Where the file is that a process of the sysroot saw at this path; the path itself if there is no sysroot. */
@@ -259,24 +288,6 @@ public final class Symbolizer implements AutoCloseable {
         return opener.places().givenDirectories();
     }
 
-    private Binary openFile(Opener opener, Path given, @Nullable String architecture) throws IOException {
-        requireOpen();
-        List<Path> inBundle = SearchPaths.filesOfDsym(given);
-        Path path = inBundle.size() == 1 ? inBundle.get(0) : given;
-        try {
-            FileIdentity identity = FileIdentity.of(path);
-            OpenFile file = files.computeIfAbsent(
-                    List.of(identity.canonical(path), String.valueOf(architecture)), key -> new OpenFile());
-            return file.binary(identity, opener.places().sysroot(), () -> {
-                Resolver answers = opener.open(path, architecture);
-                return track(
-                        new Binary(path.toString(), answers, new FileOrigin(opener, path, identity, answers), budget));
-            });
-        } catch (IOException e) {
-            throw FileSource.failure(path, e);
-        }
-    }
-
     /**
      * Opens the image of a file, from the buffer's position to its limit. The buffer is not moved, and is not needed
      * after this returns.
@@ -285,41 +296,16 @@ public final class Symbolizer implements AutoCloseable {
      * @throws IOException naming the image and the cause
      */
     public Binary open(String name, ByteBuffer image) throws IOException {
-        requireOpen();
         try {
-            return track(new Binary(name, opener.open(name, image), null, budget));
+            return cache.open(opener, name, image);
         } catch (IOException e) {
             throw FileSource.failure(name, e);
-        }
-    }
-
-    private Binary track(Binary binary) {
-        synchronized (opened) {
-            if (closed) {
-                binary.close();
-            }
-            requireOpen();
-            opened.add(binary);
-        }
-        return binary;
-    }
-
-    private void requireOpen() {
-        if (closed) {
-            throw new IllegalStateException("the symbolizer is closed");
         }
     }
 
     /** Closes every binary that it opened. */
     @Override
     public void close() {
-        List<Binary> binaries;
-        synchronized (opened) {
-            closed = true;
-            binaries = new ArrayList<>(opened);
-            opened.clear();
-        }
-        files.clear();
-        binaries.forEach(Binary::close);
+        cache.close();
     }
 }

@@ -25,9 +25,10 @@ class SplitDwarfTest {
     /** Compiles in obj/, as recursive make does, and links into bin/. */
     private Fixture build(String name, String compiler) throws IOException {
         Path root = Files.createDirectories(folder.resolve(name));
-        String script =
-                "cd %s && mkdir obj bin && cd obj && %2$s -fno-exceptions -c %3$s/shapes.cc %3$s/other.cc && %2$s shapes.o other.o -o ../bin/app";
-        Tools.run("sh -c", script.formatted(root, compiler, SOURCES));
+        Tools.run(
+                "sh -c",
+                "cd %s && mkdir obj bin && cd obj && %2$s -fno-exceptions -c %3$s/shapes.cc %3$s/other.cc && %2$s shapes.o other.o -o ../bin/app"
+                        .formatted(root, compiler, SOURCES));
         return new Fixture(root.resolve("bin/app"));
     }
 

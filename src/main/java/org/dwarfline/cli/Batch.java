@@ -9,18 +9,25 @@ import org.apache.commons.lang3.function.FailableConsumer;
 import org.dwarfline.internal.batch.Counts;
 import org.dwarfline.internal.batch.Job;
 import org.dwarfline.internal.io.WholeFile;
+import org.dwarfline.model.Shortfall;
 
 /** Runs a symbolization job. */
 final class Batch extends Command {
     private static final Flag OUTPUT =
             Flag.of("-o, --output=FILE", "write here, gzipped if it ends in .gz; it appears only when it is complete");
 
+    private static final Flag RADIX =
+            Flag.of("--radix=RADIX", "10 or 16: how to read an address in a string that has no 0x");
+    private static final Flag ALLOW_MISSING =
+            Flag.of("--allow-missing", "exit with 0 even if a module or its debug information is not found");
+
     Batch() {
         super("batch", "adds frames to records in JSON Lines", """
-            [OPTIONS] [IN]
-            Reads JSON Lines, plain or gzipped, from IN or standard input. A record has "module" or "build_id", and
-            "address" or "addresses". Each is written back, in order, with its "frames" and "miss", or its "results".
-            """, OUTPUT);
+                [OPTIONS] [IN]
+                Reads JSON Lines, plain or compressed, from IN or standard input. A record has "module" or "build_id", and
+                "address", "addresses" or "file_offset". It may have "load_address" and "return_address" too.
+                Each is written back, in order, with its "frames" and "miss", or its "results".
+                """, OUTPUT, RADIX, ALLOW_MISSING);
     }
 
     @Override
@@ -33,10 +40,11 @@ final class Batch extends Command {
         if (output.endsWith("/")) {
             throw new UsageException("-o takes a file, and " + output + " is a folder");
         }
+        int radix = arguments.has(RADIX) ? Integer.parseInt(arguments.choice(RADIX, "10", "16")) : 0;
         Progress progress = new Progress(console);
         Counts counts;
         try (InputStream in = console.open(arguments.inputs().getFirst())) {
-            Job job = new Job(session.symbolizer(), in, progress::interrupt);
+            Job job = new Job(session.symbolizer(), in, radix, progress::interrupt);
             counts = job.counts;
             FailableConsumer<OutputStream, IOException> writer =
                     out -> job.run(out, sofar -> progress.show(sofar.toString(), false));
@@ -49,9 +57,13 @@ final class Batch extends Command {
             progress.end();
         }
         session.noteIfPureJava();
+        for (Shortfall each : counts.shortfalls()) {
+            console.report(each.module() + ": " + each.count() + (each.count() == 1 ? " address" : " addresses")
+                    + " fell short: " + each.miss());
+        }
         console.report(counts + "; binaries took up to "
                 + ((session.symbolizer().memoryUse().peak() + (1 << 20) - 1) >> 20) + " MiB");
-        return counts.isClean();
+        return !counts.hasBadRecords() && (!counts.hasMissingModules() || arguments.has(ALLOW_MISSING));
     }
 
     private static FailableConsumer<OutputStream, IOException> gzipped(

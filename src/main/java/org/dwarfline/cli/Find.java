@@ -28,13 +28,14 @@ final class Find extends Command {
         if (file == null) {
             throw new UsageException("name the binary with -e");
         }
-        Binary binary = session.open(file, arguments.value(Session.ARCH));
+        FollowedFile followed = new FollowedFile(() -> session.open(file, arguments.value(Session.ARCH)));
         byte[] queries = String.join("\n", arguments.operands()).getBytes(StandardCharsets.UTF_8);
         LineReader input = new LineReader(
                 arguments.operands().isEmpty() ? session.console().in() : new ByteArrayInputStream(queries),
                 Line.MAX_LENGTH,
                 null);
-        OrderedPipeline.run(() -> new FindQueries(binary, session.console(), input));
+        Binary binary = followed.current();
+        OrderedPipeline.run(() -> new FindQueries(followed, binary, session.console(), input));
         return true;
     }
 }

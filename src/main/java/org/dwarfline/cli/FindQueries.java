@@ -26,7 +26,8 @@ final class FindQueries implements OrderedPipeline.Runner {
     /** Few, since one name may have megabytes of inlined calls. */
     private static final int BATCH = 16;
 
-    private final Binary binary;
+    private final FollowedFile file;
+    private Binary binary;
     private final Console console;
     private final Output out = new Output();
 
@@ -34,7 +35,8 @@ final class FindQueries implements OrderedPipeline.Runner {
     private final List<String> queries = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
-    FindQueries(Binary binary, Console console, LineReader input) {
+    FindQueries(FollowedFile file, Binary binary, Console console, LineReader input) {
+        this.file = file;
         this.input = input;
         this.binary = binary;
         this.console = console;
@@ -49,6 +51,7 @@ final class FindQueries implements OrderedPipeline.Runner {
                 line = queries.size() < BATCH ? input.nextWords(false) : null) {
             queries.add(line.takeRest());
         }
+        binary = queries.isEmpty() ? binary : file.current();
         return !queries.isEmpty();
     }
 

@@ -16,6 +16,9 @@ final class Info extends Command {
     private static final Flag BUILD_ID =
             Flag.of("--build-id=ID", "in place of FILE: the debug file with this build id");
 
+    private static final Flag FORMAT = Flag.of("--format=FORMAT", "text (default), or json for one object");
+    private static final Flag CHECK = Flag.of("--check", "exit with 1 if source lines are not available");
+
     Info() {
         super(
                 "info",
@@ -26,6 +29,8 @@ final class Info extends Command {
             For a core dump, it lists the modules and what each lacks.
             """,
                 BUILD_ID,
+                FORMAT,
+                CHECK,
                 Session.ARCH);
     }
 
@@ -35,25 +40,47 @@ final class Info extends Command {
         if (arguments.operands().size() != (id == null ? 1 : 0)) {
             throw new UsageException("give one file or one build id");
         }
-        if (id == null && CoreDump.isCore(Path.of(arguments.operands().getFirst()))) {
-            String file = arguments.operands().getFirst();
+        boolean isJson = arguments.choice(FORMAT, "text", "json").equals("json");
+        Console console = session.console();
+        String file = id == null ? arguments.operands().getFirst() : "";
+        if (id == null && CoreDump.isCore(Path.of(file))) {
             try (CoreDump core = CoreDump.open(session.symbolizer(), Path.of(file))) {
-                session.console().print(CoreInfo.describe(file, core));
+                console.print(isJson ? InfoJson.of(file, core) : CoreInfo.describe(file, core));
+                return !arguments.has(CHECK)
+                        || check(
+                                core.modules().stream().allMatch(module -> module.debugInformation() != null),
+                                file,
+                                console);
             }
-            return true;
         }
-        Binary binary = id != null
-                ? session.openBuildId(id)
-                : session.open(arguments.operands().get(0), arguments.value(Session.ARCH));
-        session.console().print(describe(binary.toString(), binary.account()));
-        return true;
+        Account search = id == null ? null : session.symbolizer().accountOfBuildId(id);
+        if (search != null && search.format().isEmpty()) {
+            console.print(isJson ? InfoJson.of("", search, false) : describe("", search));
+            throw new IOException("build id " + id + ": " + search.advice().getFirst());
+        }
+        Binary binary = id != null ? session.openBuildId(id) : session.open(file, arguments.value(Session.ARCH));
+        Account account = search != null ? search : binary.account();
+        console.print(
+                isJson
+                        ? InfoJson.of(binary.toString(), account, binary.hasLines())
+                        : describe(binary.toString(), account));
+        return !arguments.has(CHECK) || check(binary.hasLines(), binary.toString(), console);
+    }
+
+    private static boolean check(boolean hasLines, String file, Console console) {
+        if (!hasLines) {
+            console.report(file + ": source lines are not available");
+        }
+        return hasLines;
     }
 
     private static String describe(String file, Account account) {
         StringBuilder text = new StringBuilder();
-        field(text, "file", List.of(file));
-        field(text, "format", List.of(account.format()));
-        field(text, "architecture", List.of(account.architecture()));
+        if (!file.isEmpty()) {
+            field(text, "file", List.of(file));
+            field(text, "format", List.of(account.format()));
+            field(text, "architecture", List.of(account.architecture()));
+        }
         field(text, "build id", List.of(Objects.requireNonNullElse(account.buildId(), "none")));
         for (Part part : Part.values()) {
             List<String> sources = account.sourcesOf(part);

@@ -2,14 +2,15 @@ package org.dwarfline.cli;
 
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Objects;
 import org.dwarfline.cli.dropin.Addr2line;
 import org.dwarfline.cli.dropin.LlvmSymbolizer;
 import org.dwarfline.internal.concurrent.Parallel;
+import org.dwarfline.internal.io.NamedOutput;
 import org.dwarfline.internal.shim.Shim;
 
 /** Picks the command, and turns its failure into one line and an exit status. */
@@ -46,7 +47,7 @@ public final class Main {
         Parallel.start(new NativeWarmUp());
         Console console = new Console(
                 new FileInputStream(FileDescriptor.in),
-                new FileOutputStream(FileDescriptor.out),
+                new NamedOutput(FileDescriptor.out, "standard output"),
                 System.err,
                 System.getenv());
         System.exit(run(List.of(args), console));
@@ -59,8 +60,8 @@ public final class Main {
         }
         try {
             return dispatch(words.getFirst(), words.subList(1, words.size()), console);
-        } catch (IOException | InvalidPathException e) {
-            if ("Broken pipe".equals(e.getMessage())) {
+        } catch (IOException | UncheckedIOException | InvalidPathException e) {
+            if (isBrokenPipe(e)) {
                 return PIPE_CLOSED;
             }
             console.report(String.valueOf(e.getMessage()));
@@ -68,6 +69,10 @@ public final class Main {
             console.report("out of memory; give Java more with DWARFLINE_JAVA_OPTS=-Xmx8g");
         }
         return FAILED;
+    }
+
+    static boolean isBrokenPipe(Exception e) {
+        return String.valueOf(e.getMessage()).endsWith("Broken pipe");
     }
 
     private static int dispatch(String name, List<String> rest, Console console) throws IOException {

@@ -72,8 +72,11 @@ public final class Session {
     }
 
     public Binary open(String file, @Nullable String architecture) throws IOException {
-        return opened(
-                architecture == null ? symbolizer.open(Path.of(file)) : symbolizer.open(Path.of(file), architecture));
+        return open(Path.of(file), architecture);
+    }
+
+    Binary open(Path file, @Nullable String architecture) throws IOException {
+        return opened(architecture == null ? symbolizer.open(file) : symbolizer.open(file, architecture));
     }
 
     public Binary openBuildId(String id) throws IOException {

@@ -3,13 +3,14 @@ package org.dwarfline.model;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Locale;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a log, trace or profile says of a binary: enough to find it, and to refuse another build.
  *
  * @param path where it ran from
- * @param buildId in hexadecimal
+ * @param buildId in hexadecimal, where dashes and a leading "0x" are passed over
  * @param root where the file system that it ran in is mounted, in place of the symbolizer's sysroot
  */
 public record BinaryId(
@@ -31,7 +32,9 @@ public record BinaryId(
     }
 
     private static String normalized(String buildId) {
-        String id = buildId.strip().toLowerCase(Locale.ROOT);
+        String id = Strings.CS
+                .removeStart(buildId.strip().toLowerCase(Locale.ROOT), "0x")
+                .replace("-", "");
         if (id.isEmpty() || id.length() % 2 != 0 || !id.chars().allMatch(HexFormat::isHexDigit)) {
             throw new IllegalArgumentException("build id " + buildId + ": not an even number of hexadecimal digits");
         }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.api.java.UDF2;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 record LookUp(
         List<String> directories,
         @Nullable List<String> servers,
-        @Nullable Long memoryBudget) implements UDF2<@Nullable String, @Nullable Object, Row> {
+        @Nullable Long memoryBudget,
+        int radix) implements UDF2<@Nullable String, @Nullable Object, Row> {
 
     static final StructType ANSWER = new StructType()
             .add("frames", DataTypes.createArrayType(FrameRow.TYPE))
@@ -36,6 +38,8 @@ record LookUp(
 
     /** A task's rows are sorted, so each mostly has the module of the one before. */
     private record Current(LookUp task, String buildId, NativeModule module) {}
+
+    private static final AtomicBoolean HAS_WARNED = new AtomicBoolean();
 
     private static final ThreadLocal<@Nullable Current> CURRENT = new ThreadLocal<>();
 
@@ -56,13 +60,24 @@ record LookUp(
                 miss == null ? null : miss.reason().code());
     }
 
-    private static long toLong(@Nullable Object address) {
+    private long toLong(@Nullable Object address) {
         return switch (address) {
             case BigDecimal wide -> Numbers.parse(wide.toPlainString(), 10);
             case Integer narrow -> Integer.toUnsignedLong(narrow);
             case Number number -> number.longValue();
-            case null, default -> Numbers.hex(String.valueOf(address));
+            case String text when radix == 0 && Numbers.isAmbiguous(text) -> throw ambiguous(text);
+            case null, default -> Numbers.parse(String.valueOf(address), radix == 10 ? 10 : 16);
         };
+    }
+
+    /** A row has no place for a message, so the executor's log gets the first. */
+    private static IllegalArgumentException ambiguous(String address) {
+        String message = "the address \"" + address + "\" may be decimal or hexadecimal, so its row is a bad_record;"
+                + " write it with 0x or as a number, or call the builder's radix(10) or radix(16)";
+        if (!HAS_WARNED.getAndSet(true)) {
+            System.getLogger("org.dwarfline").log(System.Logger.Level.WARNING, message);
+        }
+        return new IllegalArgumentException(message);
     }
 
     @SuppressWarnings("ReferenceEquality") // Each task has a copy, and looks afresh for a file that was missing.

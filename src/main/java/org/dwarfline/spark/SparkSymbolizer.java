@@ -29,6 +29,7 @@ public final class SparkSymbolizer {
         private final List<String> directories = new ArrayList<>();
         private @Nullable List<String> servers;
         private @Nullable Long memoryBudget;
+        private int radix;
         private @Nullable Integer partitions;
 
         private Builder() {}
@@ -52,6 +53,13 @@ public final class SparkSymbolizer {
             return this;
         }
 
+        /** How to read an address in a string that has no "0x". Without this, one of only decimal digits is a bad record. */
+        public Builder radix(int tenOrSixteen) {
+            Validate.isTrue(tenOrSixteen == 10 || tenOrSixteen == 16, "the radix is 10 or 16, not %d", tenOrSixteen);
+            radix = tenOrSixteen;
+            return this;
+        }
+
         /** How many tasks share the work. By default Spark decides, as for any shuffle. */
         public Builder partitions(int count) {
             partitions = count;
@@ -59,7 +67,7 @@ public final class SparkSymbolizer {
         }
 
         public SparkSymbolizer build() {
-            return new SparkSymbolizer(new LookUp(List.copyOf(directories), servers, memoryBudget), partitions);
+            return new SparkSymbolizer(new LookUp(List.copyOf(directories), servers, memoryBudget, radix), partitions);
         }
     }
 
@@ -81,7 +89,7 @@ public final class SparkSymbolizer {
      * The same rows, in another order, with the columns {@code frames} and {@code miss}.
      *
      * @param buildIdColumn hexadecimal strings, or binary
-     * @param addressColumn link-time addresses: whole numbers, or hexadecimal strings
+     * @param addressColumn link-time addresses: whole numbers, or strings; see {@link Builder#radix}
      * @throws IllegalArgumentException if a column has another type, or the table already has one of the two
      */
     @SuppressWarnings("exports") // Spark is in no module.

@@ -5,6 +5,7 @@ import org.dwarfline.Binary;
 import org.dwarfline.cli.Arguments;
 import org.dwarfline.cli.Command;
 import org.dwarfline.cli.Flag;
+import org.dwarfline.cli.FollowedFile;
 import org.dwarfline.cli.Main;
 import org.dwarfline.cli.Session;
 import org.dwarfline.cli.UsageException;
@@ -50,12 +51,15 @@ public final class Addr2line extends Command {
     public boolean run(Arguments arguments, Session session) throws IOException, UsageException {
         String file = arguments.value(EXE, "a.out");
         DemanglingStyle style = styleOf(arguments.has(DEMANGLE) ? arguments.value(DEMANGLE, "auto") : "none");
-        Binary binary = session.open(file, architectureOf(arguments.value(TARGET, "default")));
+        String architecture = architectureOf(arguments.value(TARGET, "default"));
+        FollowedFile followed = new FollowedFile(() -> session.open(file, architecture));
+        Binary binary = followed.current();
         String section = arguments.value(SECTION);
         if (section != null && !binary.hasSection(section)) {
             throw new IOException(file + ": cannot find section " + section);
         }
-        new RequestLoop<>(new Addr2lineProtocol(binary, arguments, style), session.console()).run(arguments.operands());
+        new RequestLoop<>(new Addr2lineProtocol(followed, arguments, style, session.console()), session.console())
+                .run(arguments.operands());
         return true;
     }
 

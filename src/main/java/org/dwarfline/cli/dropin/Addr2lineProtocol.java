@@ -1,10 +1,14 @@
 package org.dwarfline.cli.dropin;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.cli.Arguments;
+import org.dwarfline.cli.Console;
+import org.dwarfline.cli.FollowedFile;
 import org.dwarfline.internal.io.Output;
 import org.dwarfline.internal.text.Line;
 import org.dwarfline.internal.text.Numbers;
@@ -27,7 +31,13 @@ final class Addr2lineProtocol implements Protocol<Addr2lineProtocol.Query> {
         static final Pattern ADDRESS = Pattern.compile("((?:0[xX])?\\p{XDigit}{1,16})(?:[,;)\\]\"'\\h]|:(?!:))");
     }
 
-    private final Binary binary;
+    private final FollowedFile file;
+    private final Console console;
+
+    /** Null while the file cannot be read. */
+    private @Nullable Binary binary;
+
+    private volatile int addressSize;
     private final @Nullable String section;
     private final boolean showsAddresses;
     private final boolean showsFunctions;
@@ -36,8 +46,9 @@ final class Addr2lineProtocol implements Protocol<Addr2lineProtocol.Query> {
     private final boolean pretty;
     private final boolean baseNames;
 
-    Addr2lineProtocol(Binary binary, Arguments arguments, DemanglingStyle style) {
-        this.binary = binary;
+    Addr2lineProtocol(FollowedFile file, Arguments arguments, DemanglingStyle style, Console console) {
+        this.file = file;
+        this.console = console;
         this.style = style;
         section = arguments.value(Addr2line.SECTION);
         showsAddresses = arguments.has(Addr2line.ADDRESSES);
@@ -45,6 +56,29 @@ final class Addr2lineProtocol implements Protocol<Addr2lineProtocol.Query> {
         showsCallers = arguments.has(Addr2line.INLINES);
         pretty = arguments.has(Addr2line.PRETTY_PRINT);
         baseNames = arguments.has(Addr2line.BASENAMES);
+    }
+
+    @Override
+    public void refresh() {
+        try {
+            binary = file.current();
+            addressSize = binary.addressSize();
+        } catch (IOException e) {
+            if (binary != null) {
+                console.report(String.valueOf(e.getMessage()));
+            }
+            binary = null;
+        }
+    }
+
+    /** A client waits for an answer, whatever fails. */
+    private List<SymbolMatch> symbolsNamed(String name) {
+        try {
+            return binary == null ? List.of() : binary.symbolsNamed(name);
+        } catch (UncheckedIOException e) {
+            console.report(String.valueOf(e.getMessage()));
+            return List.of();
+        }
     }
 
     @Override
@@ -58,7 +92,7 @@ final class Addr2lineProtocol implements Protocol<Addr2lineProtocol.Query> {
     }
 
     private Query queryOf(long address) {
-        return new Query(binary, binary.addressSize() == 4 ? address & 0xffffffffL : address, section);
+        return new Query(binary, addressSize == 4 ? address & 0xffffffffL : address, section);
     }
 
     /** SYMBOL or SYMBOL+OFFSET, where the offset is written as in C and may end in the kernel's "/SIZE". */
@@ -68,7 +102,7 @@ final class Addr2lineProtocol implements Protocol<Addr2lineProtocol.Query> {
         Line offset = Line.of(plus < 0 ? "0" : request.substring(plus + 1).split("/", -1)[0]);
         // Clients end each request with a word such as "," and wait for the unknown answer to address 0.
         boolean mayBeSymbol = !name.isEmpty() && !name.equals(",") && offset.takeNumber(10);
-        List<SymbolMatch> symbols = mayBeSymbol ? binary.symbolsNamed(name) : List.of();
+        List<SymbolMatch> symbols = mayBeSymbol ? symbolsNamed(name) : List.of();
         if (symbols.size() != 1) {
             return new Query(null, 0, null);
         }
@@ -79,12 +113,14 @@ final class Addr2lineProtocol implements Protocol<Addr2lineProtocol.Query> {
     @Override
     public void answer(Query query, Output out) {
         if (showsAddresses) {
-            out.hex(query.address(), 2 * binary.addressSize());
+            out.hex(query.address(), 2 * addressSize);
             out.ascii(pretty ? ": " : "\n");
         }
         List<Frame> frames = query.binary() == null
                 ? List.of()
-                : binary.resolve(new Address(query.address(), query.section())).frames();
+                : query.binary()
+                        .resolve(new Address(query.address(), query.section()))
+                        .frames();
         if (frames.isEmpty()) {
             out.ascii(!showsFunctions ? "??:0\n" : pretty ? "?? ??:0\n" : "??\n??:0\n");
             return;

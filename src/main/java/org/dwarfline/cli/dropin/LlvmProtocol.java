@@ -1,6 +1,7 @@
 package org.dwarfline.cli.dropin;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
@@ -11,8 +12,10 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.dwarfline.Binary;
 import org.dwarfline.cli.Console;
+import org.dwarfline.cli.FollowedFile;
 import org.dwarfline.cli.Session;
 import org.dwarfline.cli.dropin.LlvmRequest.Kind;
+import org.dwarfline.internal.concurrent.Retry;
 import org.dwarfline.internal.io.Output;
 import org.dwarfline.internal.text.Line;
 import org.dwarfline.model.Frame;
@@ -28,12 +31,16 @@ final class LlvmProtocol implements Protocol<LlvmRequest> {
     private static final String FILE = "FILE:";
     private static final String BUILD_ID = "BUILDID:";
 
+    private static final int MAX_REMEMBERED = 1 << 12;
+
     private record Opened(@Nullable Binary binary, @Nullable String error) {}
 
     private final LlvmOptions options;
     private final Console console;
     private final Session session;
     private final Map<LlvmModule, Opened> modules = new HashMap<>();
+    private long refreshed = System.nanoTime();
+    private @Nullable FollowedFile givenFile;
 
     LlvmProtocol(LlvmOptions options, Session session) {
         this.options = options;
@@ -45,7 +52,7 @@ final class LlvmProtocol implements Protocol<LlvmRequest> {
     void run(List<String> requests) throws IOException {
         LlvmModule module = options.module;
         if (module != null) {
-            modules.put(module, new Opened(module.open(session, options.architecture), null));
+            givenFile = new FollowedFile(() -> module.open(session, options.architecture));
         }
         if (options.style == LlvmOptions.Style.JSON && !requests.isEmpty()) {
             answerAsArray(requests);
@@ -54,9 +61,18 @@ final class LlvmProtocol implements Protocol<LlvmRequest> {
         }
     }
 
+    @Override
+    public void refresh() {
+        if (Retry.isDue(refreshed) || modules.size() > MAX_REMEMBERED) {
+            modules.clear();
+            refreshed = System.nanoTime();
+        }
+    }
+
     private Opened tryToOpen(LlvmModule module) {
         try {
-            return new Opened(module.open(session, options.architecture), null);
+            return new Opened(
+                    givenFile != null ? givenFile.current() : module.open(session, options.architecture), null);
         } catch (IOException | InvalidPathException e) {
             report(String.valueOf(e.getMessage()));
             String reason = e instanceof FileSystemException named ? named.getReason() : e.getMessage();
@@ -121,6 +137,20 @@ final class LlvmProtocol implements Protocol<LlvmRequest> {
 
     @Override
     public void answer(LlvmRequest request, Output out) {
+        int start = out.size();
+        try {
+            write(request, out);
+        } catch (UncheckedIOException e) {
+            // A client waits for an answer, whatever fails.
+            out.takeFrom(start);
+            report(String.valueOf(e.getMessage()));
+            write(
+                    new LlvmRequest(request.kind(), request.module(), null, request.address(), null, e.getMessage()),
+                    out);
+        }
+    }
+
+    private void write(LlvmRequest request, Output out) {
         if (options.style == LlvmOptions.Style.JSON) {
             LlvmJson.writeOne(options, request, frames(request), out);
         } else {

@@ -16,6 +16,9 @@ interface Protocol<R extends Protocol.Request> {
         long address();
     }
 
+    /** Called between requests, now and then, since files may have been deployed meanwhile. */
+    void refresh();
+
     /** Called on one thread, in the order of the input. */
     R parse(Line line);
 

@@ -32,6 +32,8 @@ final class RequestLoop<R extends Protocol.Request> {
     /** More than a pipe holds, so that input which stops after so many requests has probably ended. */
     private static final int WHOLE_JOB = 1 << 13;
 
+    private static final int LINES_PER_REFRESH = 256;
+
     private final Protocol<R> protocol;
     private final Console console;
     private final LineReader input;
@@ -47,6 +49,7 @@ final class RequestLoop<R extends Protocol.Request> {
     /** Answers the arguments, or standard input if there are none. */
     void run(List<String> arguments) throws IOException {
         RequestBatch<R> batch = new RequestBatch<>(protocol);
+        protocol.refresh();
         for (String argument : arguments) {
             ahead.add(protocol.parse(Line.of(argument)));
         }
@@ -73,6 +76,9 @@ final class RequestLoop<R extends Protocol.Request> {
 
     private @Nullable R read(boolean mayWait) throws IOException {
         Line line = readsInput ? input.nextWords(mayWait) : null;
+        if (line != null && (mayWait || input.number() % LINES_PER_REFRESH == 0)) {
+            protocol.refresh();
+        }
         return line == null ? null : protocol.parse(line);
     }
 

@@ -3,33 +3,29 @@ package org.dwarfline.internal.batch;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PushbackInputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.concurrent.locks.LockSupport;
-import java.util.zip.GZIPInputStream;
 import org.dwarfline.internal.collect.IntList;
+import org.dwarfline.internal.io.TextInput;
 import org.dwarfline.internal.text.LineReader;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of a job's input, plain or gzipped, that are worked on together. */
+/** The lines of a job's input, plain or compressed, that are worked on together. */
 final class Chunk {
     static final int MAX_LINE_LENGTH = 16 << 20;
 
+    private static final int KEPT_OF_LONG_LINE = 1 << 10;
     private static final int PATIENCE_MILLIS = 50;
 
     private final LineReader input;
     private final IntList bounds = new IntList();
     private long linesBefore;
+    private boolean endsInLongLine;
+    private boolean hasRecords;
     private @Nullable IOException failure;
 
     Chunk(InputStream raw) throws IOException {
-        PushbackInputStream peeked = new PushbackInputStream(raw);
-        int first = peeked.read();
-        if (first >= 0) {
-            peeked.unread(first);
-        }
-        // No JSON starts with this byte.
-        input = new LineReader(
-                first == (GZIPInputStream.GZIP_MAGIC & 0xff) ? new WholeGzip(peeked) : peeked, MAX_LINE_LENGTH, null);
+        input = new LineReader(TextInput.open(raw), MAX_LINE_LENGTH, null);
     }
 
     /**
@@ -41,23 +37,59 @@ final class Chunk {
     boolean next(int size, boolean isPatient) throws IOException {
         linesBefore += lineCount();
         bounds.truncate(0);
+        endsInLongLine = false;
         input.discard();
         try {
-            for (int limit = input.position() + size;
-                    failure == null && input.position() < limit && nextLine(isPatient); ) {
-                if (input.isPiece()) {
-                    throw new IOException("a line exceeds the limit of " + MAX_LINE_LENGTH + " bytes");
-                }
-                bounds.add(input.start());
-                bounds.add(input.end());
+            while (failure == null
+                    && !endsInLongLine
+                    && (lineCount() == 0 || input.position() - start(0) < size)
+                    && nextLine(isPatient)) {
+                takeLine();
             }
         } catch (IOException e) {
             failure = e instanceof EOFException ? new IOException("the gzip stream is truncated", e) : e;
         }
         if (lineCount() == 0 && failure != null) {
-            throw new IOException("after line " + linesBefore + ": " + failure.getMessage(), failure);
+            throw linesBefore == 0
+                    ? failure
+                    : new IOException("after line " + linesBefore + ": " + failure.getMessage(), failure);
         }
         return lineCount() > 0;
+    }
+
+    private void takeLine() throws IOException {
+        if (input.number() == linesBefore) {
+            // It is the rest of the long line that ended the last chunk.
+            input.discard();
+            return;
+        }
+        if (!hasRecords && input.start() < input.end() && input.bytes()[input.start()] != '{') {
+            refuseOtherForms(new String(
+                    input.bytes(),
+                    input.start(),
+                    Math.min(KEPT_OF_LONG_LINE, input.end() - input.start()),
+                    StandardCharsets.UTF_8));
+        }
+        hasRecords |= input.start() < input.end();
+        endsInLongLine = input.isPiece();
+        bounds.add(input.start());
+        bounds.add(endsInLongLine ? input.start() + KEPT_OF_LONG_LINE : input.end());
+    }
+
+    private static void refuseOtherForms(String firstLine) throws IOException {
+
+        if (firstLine.matches("\\s*\\[\\s*(\\{.*)?")) {
+            throw new IOException(
+                    "the input is one JSON array; give one record a line, as \"jq -c '.[]'\" writes them");
+        }
+        if (firstLine.matches("(?i)(?=.*[,;\\t])[^{]*\\b(addr|address|addresses|build_id|module)\\b[^{]*")) {
+            throw new IOException("the input is CSV; give JSON Lines, with one object a line");
+        }
+    }
+
+    /** Whether it is only the start of a line that is too long. */
+    boolean isCutShort(int line) {
+        return endsInLongLine && line == lineCount() - 1;
     }
 
     private boolean nextLine(boolean isPatient) throws IOException {

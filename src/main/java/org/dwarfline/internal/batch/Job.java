@@ -11,9 +11,7 @@ import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.concurrent.OrderedPipeline;
 import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.model.MemoryUse;
-import org.dwarfline.model.Miss;
 import org.dwarfline.process.ModuleAddress;
-import org.dwarfline.process.NativeModule;
 import org.dwarfline.process.RuntimeResolution;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +31,21 @@ public final class Job {
     private final Symbolizer symbolizer;
     private final Chunk chunk;
 
-    private final Consumer<String> problems;
+    private final int radix;
     private final JobModules modules;
-    public final Counts counts = new Counts();
+    public final Counts counts;
     private @Nullable Request[] requests = {};
 
-    /** {@code problems} hears once of each module that cannot be opened, and of the first bad record. */
-    public Job(Symbolizer symbolizer, InputStream in, Consumer<String> problems) throws IOException {
+    /**
+     * Reads the start of the input.
+     *
+     * @param radix of addresses in strings that have no "0x": 10, 16, or 0 if it is not known
+     * @param problems hears of each module that is missing, and of the first bad record
+     */
+    public Job(Symbolizer symbolizer, InputStream in, int radix, Consumer<String> problems) throws IOException {
         this.symbolizer = symbolizer;
-        this.problems = problems;
+        this.radix = radix;
+        counts = new Counts(problems);
         chunk = new Chunk(in);
         modules = new JobModules(symbolizer);
     }
@@ -79,9 +83,11 @@ public final class Job {
     private void parse() {
         requests = new Request[chunk.lineCount()];
         Parallel.forEach(sliceCount(), slice -> {
-            RequestParser parser = new RequestParser(modules);
+            RequestParser parser = new RequestParser(modules, radix);
             for (int line = slice * SLICE_LINES; line < sliceEnd(slice); line++) {
-                requests[line] = parser.parse(chunk.bytes(), chunk.start(line), chunk.end(line));
+                requests[line] = chunk.isCutShort(line)
+                        ? Request.tooLong(chunk.start(line), chunk.end(line))
+                        : parser.parse(chunk.bytes(), chunk.start(line), chunk.end(line));
             }
         });
     }
@@ -126,29 +132,12 @@ public final class Job {
             public void write() throws IOException {
                 writer.out.drainTo(out);
                 for (int line = slice * SLICE_LINES; line < sliceEnd(slice); line++) {
-                    count(requests[line], chunk.number(line));
+                    if (requests[line] instanceof Request request) {
+                        counts.count(request, chunk.number(line));
+                    }
                     requests[line] = null;
                 }
             }
         });
-    }
-
-    private void count(@Nullable Request request, long lineNumber) {
-        if (request != null) {
-            counts.records++;
-            if (request.error != null && counts.badRecords++ == 0) {
-                problems.accept("line " + lineNumber + " is the first bad record: " + request.error);
-            }
-            for (RuntimeResolution result : request.results) {
-                counts.count(result.resolution());
-                if (result.miss() instanceof Miss miss
-                        && result.module() instanceof NativeModule module
-                        && (result.address() == null || miss.reason() == Miss.Reason.NO_BINARY)
-                        && modules.isFirstFailure(module)) {
-                    counts.badModules++;
-                    problems.accept(miss.detail().startsWith(module.name()) ? miss.detail() : module + ": " + miss);
-                }
-            }
-        }
     }
 }

@@ -1,7 +1,6 @@
 package org.dwarfline.internal.batch;
 
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.dwarfline.Symbolizer;
@@ -9,38 +8,35 @@ import org.dwarfline.model.BinaryId;
 import org.dwarfline.process.NativeModule;
 import org.jspecify.annotations.Nullable;
 
-/** The modules that a job's records name. Safe for any number of threads. */
+/** The modules that a job's records name. */
 final class JobModules {
-    private static final int MAX_REMEMBERED = 1 << 16;
+    private static final int MAX_REMEMBERED = 1 << 12;
 
     private final Symbolizer symbolizer;
     private final ConcurrentMap<String, NativeModule> byName = new ConcurrentHashMap<>();
-    private final Set<NativeModule> failed = ConcurrentHashMap.newKeySet();
 
     JobModules(Symbolizer symbolizer) {
         this.symbolizer = symbolizer;
     }
 
-    /** @throws IllegalArgumentException if the build id is malformed */
+    /**
+     * Any number of threads may call it.
+     *
+     * @throws IllegalArgumentException if the build id is malformed
+     */
     NativeModule get(@Nullable String path, @Nullable String buildId) {
         // No path has a null character in it.
         String key = buildId == null && path != null ? path : Objects.requireNonNullElse(path, "") + "\0" + buildId;
-        if (byName.get(key) instanceof NativeModule known) {
-            return known;
-        }
-        BinaryId id = BinaryId.of(path, buildId);
-        return byName.computeIfAbsent(key, _ -> NativeModule.of(symbolizer, id));
+        NativeModule known = byName.get(key);
+        return known != null
+                ? known
+                : byName.computeIfAbsent(key, _ -> NativeModule.following(symbolizer, BinaryId.of(path, buildId)));
     }
 
     /** Call it between chunks. */
     void trim() {
         if (byName.size() > MAX_REMEMBERED) {
             byName.clear();
-            failed.clear();
         }
-    }
-
-    boolean isFirstFailure(NativeModule module) {
-        return failed.add(module);
     }
 }

@@ -12,6 +12,7 @@ final class Request {
     final int start;
     final int end;
 
+    String module = "";
     List<ModuleAddress> addresses = List.of();
     boolean isStack;
     List<RuntimeResolution> results = List.of();
@@ -31,6 +32,13 @@ final class Request {
     Request(int start, int end) {
         this.start = start;
         this.end = end;
+    }
+
+    /** From the first bytes of a line that is too long. */
+    static Request tooLong(int start, int end) {
+        Request request = new Request(start, end);
+        request.fail("the line exceeds the limit of " + Chunk.MAX_LINE_LENGTH + " bytes; only its start is kept");
+        return request;
     }
 
     void fail(String cause) {

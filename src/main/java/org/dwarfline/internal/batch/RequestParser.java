@@ -1,15 +1,18 @@
 package org.dwarfline.internal.batch;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
+import org.dwarfline.model.AddressRange;
 import org.dwarfline.process.AddressKind;
+import org.dwarfline.process.FileOffset;
+import org.dwarfline.process.Mapping;
 import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
+import org.dwarfline.process.RuntimeAddress;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -26,14 +29,22 @@ final class RequestParser {
             JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
 
     private final JobModules modules;
+    private final int radix;
     private final LongList addresses = new LongList();
 
     // The record being read.
     private @Nullable String path;
     private @Nullable String buildId;
     private boolean hasAddresses;
+    private @Nullable Long fileOffset;
+    private @Nullable Long loadAddress;
+    private AddressKind kind = AddressKind.EXACT;
 
-    RequestParser(JobModules modules) {
+    /** Why the file offset is unusable, which matters only if there is no address. */
+    private @Nullable String badOffset;
+
+    RequestParser(JobModules modules, int radix) {
+        this.radix = radix;
         this.modules = modules;
     }
 
@@ -66,6 +77,10 @@ final class RequestParser {
         path = null;
         buildId = null;
         hasAddresses = false;
+        fileOffset = null;
+        badOffset = null;
+        loadAddress = null;
+        kind = AddressKind.EXACT;
         addresses.truncate(0);
         if (parser.nextToken() != JsonToken.START_OBJECT) {
             request.fail("not a JSON object");
@@ -83,19 +98,32 @@ final class RequestParser {
             request.error = "more follows the object; give one record a line";
         } else if (path == null && buildId == null) {
             request.fail("it has neither module nor build_id");
-        } else if (!hasAddresses) {
-            request.fail("it has neither address nor addresses");
+        } else if (!hasAddresses && fileOffset == null) {
+            request.fail(badOffset != null ? badOffset : "it has neither address nor addresses, nor a file_offset");
         }
         try {
-            request.addresses = request.error == null ? inModule(modules.get(path, buildId)) : List.of();
+            if (request.error == null) {
+                NativeModule module = modules.get(path, buildId);
+                request.module = module.name();
+                request.addresses = inModule(module);
+            }
         } catch (IllegalArgumentException e) {
             request.fail(String.valueOf(e.getMessage()));
         }
     }
 
     private List<ModuleAddress> inModule(NativeModule module) {
+        if (!hasAddresses && fileOffset != null) {
+            return List.of(Mapping.ofFileOffset(module, new AddressRange(0, -1), new FileOffset(0))
+                    .locate(new RuntimeAddress(fileOffset, kind)));
+        }
+        Mapping image = loadAddress == null ? null : Mapping.ofImage(module, new AddressRange(loadAddress, -1));
         ModuleAddress[] located = new ModuleAddress[addresses.size()];
-        Arrays.setAll(located, i -> ModuleAddress.of(module, Address.of(addresses.get(i)), AddressKind.EXACT));
+        for (int i = 0; i < located.length; i++) {
+            located[i] = image == null
+                    ? ModuleAddress.of(module, Address.of(addresses.get(i)), kind)
+                    : image.locate(new RuntimeAddress(addresses.get(i), kind));
+        }
         return List.of(located);
     }
 
@@ -110,6 +138,19 @@ final class RequestParser {
                 hasAddresses = true;
                 request.isStack = key.equals("addresses");
                 readAddresses(parser, request);
+            }
+            case "load_address" -> loadAddress = number(key, parser, request);
+            case "file_offset" -> {
+                Request offset = new Request(0, 0);
+                long value = number(key, parser, offset);
+                badOffset = offset.error;
+                fileOffset = badOffset == null ? value : null;
+            }
+            case "return_address" -> {
+                if (!parser.currentToken().isBoolean()) {
+                    request.fail("return_address is not true or false");
+                }
+                kind = parser.currentToken() == JsonToken.VALUE_TRUE ? AddressKind.RETURN : AddressKind.EXACT;
             }
             default -> {}
         }
@@ -127,30 +168,37 @@ final class RequestParser {
 
     private void readAddresses(JsonParser parser, Request request) {
         if (!request.isStack) {
-            readAddress(parser, request);
+            addresses.add(number("the address", parser, request));
         } else if (parser.currentToken() != JsonToken.START_ARRAY) {
             request.fail("addresses is not an array");
         } else {
             while (parser.nextToken() != JsonToken.END_ARRAY) {
-                readAddress(parser, request);
+                addresses.add(number("the address", parser, request));
                 parser.skipChildren();
             }
         }
     }
 
-    private void readAddress(JsonParser parser, Request request) {
+    /** 0 if it is bad, which fails the request. */
+    private long number(String what, JsonParser parser, Request request) {
+        JsonToken token = parser.currentToken();
+        String text = parser.getString();
         try {
-            if (parser.currentToken() == JsonToken.VALUE_STRING) {
-                addresses.add(Numbers.hex(parser.getString()));
-            } else if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
-                addresses.add(Numbers.parse(parser.getString(), 10));
-            } else {
-                throw new NumberFormatException();
+            if (token == JsonToken.VALUE_STRING && radix == 0 && Numbers.isAmbiguous(text)) {
+                request.fail(
+                        what + " \"" + text
+                                + "\" may be decimal or hexadecimal; write it with 0x or as a JSON number, or give --radix 10 or --radix 16");
+                return 0;
             }
-        } catch (NumberFormatException e) {
-            request.fail("the address " + parser.getString()
-                    + " is not a hexadecimal string or a whole number of at most 64 bits");
+            if (token == JsonToken.VALUE_STRING || token == JsonToken.VALUE_NUMBER_INT) {
+                return Numbers.parse(text, token == JsonToken.VALUE_NUMBER_INT || radix == 10 ? 10 : 16);
+            }
+        } catch (NumberFormatException _) {
+            // It gets the same message as any other kind of value.
         }
+        request.fail(what + " " + text + " is not a " + (radix == 10 ? "decimal" : "hexadecimal")
+                + " string or a whole number of at most 64 bits");
+        return 0;
     }
 
     private static void noteClash(String key, JsonParser parser, Request request) {

@@ -2,186 +2,378 @@ package org.dwarfline.internal.cache;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ref.WeakReference;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.function.FailableFunction;
+import org.dwarfline.internal.concurrent.Cleanup;
+import org.dwarfline.internal.concurrent.Retry;
+import org.dwarfline.internal.concurrent.SingleFlight;
+import org.dwarfline.internal.index.IndexResolver;
+import org.dwarfline.internal.io.FileIdentity;
 import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.resolve.Layout;
 import org.dwarfline.internal.resolve.Resolver;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Resolution;
 import org.jspecify.annotations.Nullable;
 
-/** A binary's answers, which may be evicted from memory between uses and are then read again. Safe for any threads. */
+/**
+ * The owner of one build's memory and descriptors. What it has loaded may be evicted between uses, and is then read
+ * again; or replaced, when a search that failed finds more. It never holds a lock while it reads or closes.
+ */
 public final class CachedBinary {
-
     /** The budget hears of growth in steps of this size, so that most look-ups need not tell it. */
     private static final long STEP = 1 << 16;
 
+    /** Advances whenever any binary grows, which is as fine as eviction needs time to be. */
+    private static final AtomicLong EPOCH = new AtomicLong();
+
+    /** What was loaded, and how many queries are using it. The binary's lock guards the count. */
+    private static final class Load {
+        final LoadedBinary binary;
+        int pins;
+
+        Load(LoadedBinary binary) {
+            this.binary = binary;
+        }
+    }
+
+    private record Loss(
+            UncheckedIOException cause, @Nullable FileIdentity version, long time) {}
+
     private final String name;
+    private final Origin origin;
+    private final Layout layout;
 
-    private final MemoryBudget budget;
-    private final @Nullable FileOrigin origin;
-    /** Held while reading, which the budget must not wait for. */
-    private final Object reading = new Object();
+    /** Weak, since the cleaner holds this, and the budget holds the {@link #holder} whose end the cleaner waits for. */
+    private final WeakReference<MemoryBudget> budget;
 
-    private volatile @Nullable Resolver answers;
+    private final SingleFlight<String, Boolean> reloading = new SingleFlight<>();
+    private final Retry search = new Retry();
+    private final Retry recovery = new Retry();
+
+    private WeakReference<Object> holder = new WeakReference<>(this);
+    private volatile @Nullable Load load;
+    private volatile @Nullable Loss loss;
+    private volatile boolean hasDebugInformation;
+    private volatile boolean isIndexed;
     private volatile boolean closed;
     private volatile long reported;
-    private int pins;
+    private long lendings;
+    private long returns;
 
-    /** The budget's epoch. */
-    volatile long lastUse;
+    volatile long lastUse = EPOCH.get();
 
-    /** With no origin, it is never evicted. */
-    public CachedBinary(String name, Resolver opened, @Nullable FileOrigin origin, MemoryBudget budget) {
+    /** Takes ownership of the resolver. */
+    CachedBinary(String name, Resolver opened, Origin origin, MemoryBudget budget) {
         this.name = name;
         this.origin = origin;
-        this.budget = budget;
-
-        answers = opened;
+        this.budget = new WeakReference<>(budget);
+        layout = new Layout(opened.outline());
+        install(new Load(new LoadedBinary(opened, layout)));
     }
 
-    /** Call it once, when the owner can close this. */
-    public void moveIn() {
-        budget.noteLoad();
-        noteUse(answers);
+    /** Call it once, with the object that users hold. When that is unreachable, this is closed. */
+    void admit(Object heldByUsers) {
+        holder = new WeakReference<>(heldByUsers);
+        Cleanup.register(heldByUsers, this::close);
+        noteLoad();
     }
 
-    /** Takes no lock, unless the answers are evicted meanwhile. */
-    public Resolution resolve(long address) {
-        Resolver current = answers;
+    @Nullable
+    Object holder() {
+        return holder.get();
+    }
+
+    /** What its headers said when it was first read. */
+    public Layout layout() {
+        return layout;
+    }
+
+    public boolean hasDebugInformation() {
+        return hasDebugInformation;
+    }
+
+    public boolean isIndexed() {
+        return isIndexed;
+    }
+
+    /** With a section, the address is an offset in it. It takes no lock while the binary is in memory. */
+    public Resolution resolve(@Nullable String section, long address) {
+        Resolution result = resolveOnce(section, address);
+        boolean isWorthRepeating = result.miss() instanceof Miss miss
+                && switch (miss.reason()) {
+                    case NO_DEBUG_FILE, BUILD_ID_DIFFERS -> searchAgain();
+                    case NO_BINARY, DAMAGED_UNIT, DAMAGED_INDEX -> recover();
+                    default -> false;
+                };
+        return isWorthRepeating ? resolveOnce(section, address) : result;
+    }
+
+    private Resolution resolveOnce(@Nullable String section, long address) {
         try {
-            if (current != null) {
-                Resolution resolution = current.resolve(address);
+            if (load instanceof Load current) {
+                Resolution result = current.binary.resolve(section, address);
                 noteUse(current);
-                return resolution;
+                return result;
             }
-        } catch (IllegalStateException e) {
-            // Closed answers refuse to read more. Asking again tells an eviction from a close.
+        } catch (IllegalStateException | UncheckedIOException _) {
+            // It may have been evicted meanwhile, which asking again tells from a close or a failure.
         }
         try {
-            return ask(pinned -> pinned.resolve(address));
+            return whilePinned(binary -> binary.resolve(section, address));
         } catch (UncheckedIOException e) {
-            return lost(e);
+            return missed(e);
         }
     }
 
-    public static Resolution lost(UncheckedIOException e) {
+    public static Resolution missed(UncheckedIOException e) {
         return Resolution.missed(new Miss(Miss.Reason.NO_BINARY, String.valueOf(e.getMessage())));
     }
 
-    /** The answers are not evicted while the question is being answered. */
-    public <T, E extends Exception> T ask(FailableFunction<Resolver, T, E> question) throws E {
-        synchronized (this) {
-            pins++;
-        }
-        Resolver current = null;
+    /**
+     * Runs a query, during which the binary is not evicted.
+     *
+     * @throws UncheckedIOException if what it needs cannot be read
+     */
+    public <T, E extends Exception> T ask(FailableFunction<LoadedBinary, T, E> query) throws E {
+        searchAgain();
         try {
-            current = present();
-            return question.apply(current);
+            return whilePinned(query);
+        } catch (UncheckedIOException e) {
+            if (!recover()) {
+                throw e;
+            }
+            return whilePinned(query);
+        }
+    }
+
+    private <T, E extends Exception> T whilePinned(FailableFunction<LoadedBinary, T, E> query) throws E {
+        Load pinned = pin();
+        while (pinned == null) {
+            pinned = reload();
+        }
+        try {
+            return query.apply(pinned.binary);
         } finally {
-            synchronized (this) {
-                pins--;
-            }
-            noteUse(current);
+            unpin(pinned);
+            noteUse(pinned);
         }
     }
 
-    private Resolver present() {
-        Resolver current = answers;
+    private synchronized @Nullable Load pin() {
+        requireOpen();
+        Load current = load;
         if (current != null) {
-            return current;
+            current.pins++;
         }
-        synchronized (reading) {
-            requireOpen();
-            current = answers;
-            return current == null ? readAgain() : current;
+        return current;
+    }
+
+    private void unpin(Load pinned) {
+        boolean isLastUse;
+        synchronized (this) {
+            isLastUse = --pinned.pins == 0 && !pinned.equals(load);
+        }
+        if (isLastUse) {
+            pinned.binary.resolver().close();
         }
     }
 
-    private Resolver readAgain() {
-        Resolver fresh;
-        try {
-            fresh = Objects.requireNonNull(origin).read();
-        } catch (IOException e) {
-            throw new UncheckedIOException(
-                    name + " was evicted from memory, and cannot be read again: "
-                            + FileSource.failure(name, e).getReason(),
-                    e);
+    /** Reads what was evicted. The thread that read it gets it pinned, so that it is sure to make progress. */
+    private @Nullable Load reload() {
+        FileIdentity version = origin instanceof FileOrigin file ? file.currentVersion() : null;
+        if (loss instanceof Loss known && Objects.equals(known.version, version) && !Retry.isDue(known.time)) {
+            throw known.cause;
         }
-        budget.noteLoad();
+        AtomicReference<@Nullable Load> read = new AtomicReference<>();
+        try {
+            reloading.run(name, () -> load == null && replace(origin.read(), read::set));
+        } catch (IOException e) {
+            String reason = FileSource.failure(name, e).getReason();
+            Loss fresh = new Loss(
+                    new UncheckedIOException(name + " was evicted from memory, and cannot be read again: " + reason, e),
+                    version,
+                    System.nanoTime());
+            loss = fresh;
+            throw fresh.cause;
+        }
+        return read.get() instanceof Load own ? own : pin();
+    }
+
+    /** Looks again for debug information that was not found, if that is due. Says whether there is more now. */
+    public boolean searchAgain() {
+        return load instanceof Load current
+                && current.binary.resolver().isLacking()
+                && search.attempt(() -> renewIf(this::findsMore));
+    }
+
+    private boolean findsMore(Resolver resolver) {
+        return resolver.findsMore() || origin.opener().hasNewIndex(resolver);
+    }
+
+    /** Reads the build again after a failure to read a part of it, if it may have been put back. */
+    private boolean recover() {
+        return load != null && recovery.attempt(() -> renewIf(resolver -> origin.hasChanged() || findsMore(resolver)));
+    }
+
+    private boolean renewIf(Predicate<Resolver> isWorthwhile) {
+        Load old = pin();
+        if (old == null) {
+            return false;
+        }
+        try {
+            if (!isWorthwhile.test(old.binary.resolver())) {
+                return false;
+            }
+            Resolver fresh = origin.read();
+            if (hasDebugInformation && !fresh.hasDebugInformation()) {
+                fresh.close();
+                return false;
+            }
+            return replace(fresh, this::unpin);
+        } catch (IOException _) {
+            // What is loaded still says what it lacks.
+            return false;
+        } finally {
+            unpin(old);
+        }
+    }
+
+    /** Takes ownership of the resolver, and hands it to the taker pinned. Queries that are under way end on the old one. */
+    private boolean replace(Resolver fresh, Consumer<Load> taker) {
+        Load pinned =
+                new Load(new LoadedBinary(fresh, new Layout(fresh.outline().movedTo(layout.outline()))));
+        pinned.pins++;
+        Load old;
         synchronized (this) {
+            old = closed ? null : pin();
             if (!closed) {
-                answers = fresh;
-                return fresh;
+                install(pinned);
             }
         }
-        fresh.close();
-        throw closedException();
+        if (old != null) {
+            unpin(old);
+        }
+        noteLoad();
+        taker.accept(pinned);
+        return true;
     }
 
-    private void noteUse(@Nullable Resolver used) {
-        if (used != null && (reported == 0 || used.footprint() - reported > STEP)) {
-            reported = used.footprint();
-            budget.resize(this);
+    private void install(Load fresh) {
+        load = fresh;
+        loss = null;
+        hasDebugInformation = fresh.binary.resolver().hasDebugInformation();
+        isIndexed = fresh.binary.resolver() instanceof IndexResolver;
+        search.postpone();
+    }
+
+    private void noteLoad() {
+        if (budget.get() instanceof MemoryBudget counting) {
+            counting.noteLoad();
         }
-        long now = budget.epoch;
+        resize();
+    }
+
+    private void noteUse(Load used) {
+        if (Math.abs(used.binary.resolver().footprint() - reported) > STEP) {
+            resize();
+        }
+        long now = EPOCH.get();
         if (lastUse != now) {
             lastUse = now;
         }
     }
 
-    /** 0 if it is evicted or closed. */
+    private void resize() {
+        lastUse = EPOCH.incrementAndGet();
+        if (budget.get() instanceof MemoryBudget counting) {
+            counting.resize(this);
+        }
+    }
+
+    /** In bytes; 0 if it is evicted or closed. */
     long size() {
-        Resolver current = answers;
-        reported = current == null ? 0 : current.footprint();
-        return reported;
+        reported = load instanceof Load current ? current.binary.resolver().footprint() : 0;
+        return reported == 0 ? 0 : reported + origin.footprint();
     }
 
     boolean canReload() {
-        return origin != null && origin.isIntact();
+        return origin.isIntact();
     }
 
     /** Returns false if it is in use. */
     boolean evict() {
-        Resolver evicted;
+        Load evicted;
         synchronized (this) {
-            if (pins > 0) {
+            evicted = load;
+            if (evicted == null || evicted.pins > 0) {
                 return false;
             }
-            evicted = answers;
-            answers = null;
-            reported = 0;
+            load = null;
         }
-        if (evicted != null) {
-            evicted.close();
-        }
+        evicted.binary.resolver().close();
+        resize();
         return true;
+    }
+
+    /** Counts one more holder. Returns false if it is closed. */
+    synchronized boolean lend() {
+        lendings += closed ? 0 : 1;
+        return !closed;
+    }
+
+    /**
+     * A holder is done with it. Holders share one object, so a second call cannot be told from another holder's first.
+     * That is why a binary that was ever shared only gives up its memory, and stays usable.
+     */
+    public void giveBack() {
+        boolean isUnused;
+        synchronized (this) {
+            closed |= lendings == 1;
+            returns = Math.min(lendings, returns + 1);
+            isUnused = returns == lendings;
+        }
+        if (closed) {
+            close();
+        } else if (isUnused && canReload()) {
+            evict();
+        }
     }
 
     public boolean isClosed() {
         return closed;
     }
 
-    public void requireOpen() {
+    private void requireOpen() {
         if (closed) {
-            throw closedException();
+            throw new IllegalStateException(name + " is closed");
         }
     }
 
-    private IllegalStateException closedException() {
-        return new IllegalStateException(name + " is closed");
-    }
-
-    public void close() {
-        Resolver dropped;
+    /** A query that is under way keeps its memory until it ends. */
+    void close() {
+        Load dropped;
         synchronized (this) {
             closed = true;
-            dropped = answers;
-            answers = null;
+            dropped = load;
+            load = null;
+            if (dropped != null) {
+                dropped.pins++;
+            }
         }
         if (dropped != null) {
-            dropped.close();
+            unpin(dropped);
+            resize();
         }
-        budget.resize(this);
+    }
+
+    @Override
+    public String toString() {
+        return name;
     }
 }

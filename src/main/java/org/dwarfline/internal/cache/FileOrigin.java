@@ -3,54 +3,120 @@ package org.dwarfline.internal.cache;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.dwarfline.internal.io.FileIdentity;
-import org.dwarfline.internal.object.Outline;
+import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.resolve.Resolver;
+import org.jspecify.annotations.Nullable;
 
-/** The versions of the files that a binary was read from, and is read from again after an eviction. */
-public final class FileOrigin {
+/** The file that a binary was opened from, and the versions of all files that it was last read from. */
+final class FileOrigin implements Origin {
     private final Opener opener;
-    private final Path path;
-    private final Outline outline;
-    private final Map<Path, FileIdentity> versions = new HashMap<>();
+    private final Path given;
+    private final Path file;
+    private final FileIdentity firstVersion;
+    private final @Nullable String buildId;
+    private final String architecture;
 
-    public FileOrigin(Opener opener, Path path, FileIdentity identity, Resolver opened) {
+    /** Null for a file that was not there. */
+    private volatile Map<Path, @Nullable FileIdentity> versions = Map.of();
+
+    /** {@code file} is where the given path led, and {@code version} what was there. */
+    FileOrigin(Opener opener, Path given, Path file, FileIdentity version, Resolver opened) {
         this.opener = opener;
-        this.path = path;
-        outline = opened.outline();
+        this.given = given;
+        this.file = file;
+        firstVersion = version;
+        buildId = opened.outline().buildId();
+        architecture = opened.outline().architecture();
+        noteVersions(opened, version);
+    }
+
+    private void noteVersions(Resolver opened, @Nullable FileIdentity own) {
+        Map<Path, @Nullable FileIdentity> read = new HashMap<>();
         for (String source : opened.sources()) {
             try {
-                versions.put(Path.of(source), FileIdentity.of(Path.of(source)));
-            } catch (IOException | InvalidPathException e) {
-                // A URL, whose file in the cache is listed too.
-            }
-        }
-        versions.put(path, identity);
-    }
-
-    /** Whether reading again would give the same build. */
-    public boolean isIntact() {
-        try {
-            for (Map.Entry<Path, FileIdentity> version : versions.entrySet()) {
-                if (!version.getValue().equals(FileIdentity.of(version.getKey()))) {
-                    return false;
+                // A URL's file in the cache is listed too.
+                if (!source.equals(given.toString()) && !source.contains("://")) {
+                    read.put(Path.of(source), FileIdentity.orNull(Path.of(source)));
                 }
+            } catch (InvalidPathException _) {
+                // Its name has lost bytes, so its changes go unnoticed.
             }
-            return true;
-        } catch (IOException e) {
-            return false;
         }
+        read.put(file, own);
+        versions = read;
     }
 
+    @Override
+    public Opener opener() {
+        return opener;
+    }
+
+    @Override
     public Resolver read() throws IOException {
-        String id = outline.buildId();
-        Resolver fresh = opener.open(path, outline.architecture());
-        if (id != null ? id.equals(fresh.outline().buildId()) : isIntact()) {
-            return fresh;
+        FileIdentity version = FileIdentity.orNull(file);
+        Resolver fresh;
+        try {
+            fresh = readFile(version);
+        } catch (IOException failure) {
+            fresh = readByBuildId(failure);
         }
-        fresh.close();
-        throw new IOException("it is another build now");
+        noteVersions(fresh, version);
+        return fresh;
+    }
+
+    private Resolver readFile(@Nullable FileIdentity version) throws IOException {
+        if (buildId == null && version != null && !version.equals(firstVersion)) {
+            throw new IOException("it has changed, and has no build id to show that it is not another build now");
+        }
+        // Debug files are searched for beside a link too, but the link may have been pointed elsewhere.
+        Path path = version != null && version.equals(FileIdentity.orNull(given)) ? given : file;
+        Resolver fresh = opener.open(path, architecture, buildId);
+        if (version == null || !version.equals(FileIdentity.orNull(path))) {
+            fresh.close();
+            throw FileSource.changed();
+        }
+        return fresh;
+    }
+
+    private Resolver readByBuildId(IOException ownFailure) throws IOException {
+        try {
+            if (buildId != null) {
+                return opener.open(opener.withBuildId(buildId, new ArrayList<>()), architecture, buildId);
+            }
+        } catch (IOException e) {
+            ownFailure.addSuppressed(e);
+        }
+        throw ownFailure;
+    }
+
+    @Override
+    public boolean isIntact() {
+        return !hasChanged();
+    }
+
+    @Override
+    public boolean hasChanged() {
+        for (Map.Entry<Path, @Nullable FileIdentity> version : versions.entrySet()) {
+            if (!Objects.equals(version.getValue(), FileIdentity.orNull(version.getKey()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** What is at its path now; null if nothing is. */
+    @Nullable
+    FileIdentity currentVersion() {
+        return FileIdentity.orNull(file);
+    }
+
+    @Override
+    public long footprint() {
+        return 0;
     }
 }

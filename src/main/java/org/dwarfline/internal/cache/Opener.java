@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.function.FailableSupplier;
 import org.dwarfline.internal.index.IndexFiles;
@@ -36,12 +37,21 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
         return new Opener(places.withSysroot(root), pureJava, warnings);
     }
 
-    public Resolver open(Path path, @Nullable String architecture) throws IOException {
+    /** With a build id, it refuses any other build before it reads much. */
+    Resolver open(Path path, @Nullable String architecture, @Nullable String buildId) throws IOException {
         try (FileSource source = new FileSource(path)) {
             if (IndexReader.isIndex(source)) {
-                return alone(IndexFiles.open(path, !pureJava));
+                IndexReader index = IndexFiles.open(path, !pureJava);
+                if (buildId != null && !buildId.equals(index.outline().buildId())) {
+                    index.close();
+                    throw anotherBuild();
+                }
+                return alone(index);
             }
             ObjectFile file = Formats.open(source, architecture);
+            if (buildId != null && !buildId.equals(file.buildId())) {
+                throw anotherBuild();
+            }
             List<Attempt> attempts = new ArrayList<>();
             IndexReader index = storedIndex(file, attempts);
             return index == null
@@ -50,9 +60,13 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
         }
     }
 
-    public Resolver open(String name, ByteBuffer image) throws IOException {
+    private static IOException anotherBuild() {
+        return new IOException("it is another build now");
+    }
+
+    Resolver open(String name, ByteBuffer image) throws IOException {
         if (IndexReader.isIndex(ByteSource.of(image))) {
-            return alone(new IndexReader(copyOf(image), name, !pureJava));
+            return alone(new IndexReader(ByteSource.of(copyOf(image)), name, !pureJava));
         }
         ObjectFile file = Formats.open(ByteSource.of(image), null);
         List<Attempt> attempts = new ArrayList<>();
@@ -60,7 +74,7 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
         if (index == null) {
             return resolver(file, name, null, attempts);
         }
-        ByteSource copy = copyOf(image);
+        ByteSource copy = ByteSource.of(copyOf(image));
         return new IndexResolver(
                 index,
                 file.outline(),
@@ -70,15 +84,39 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
     }
 
     /** For what is read later, when the caller may have reused its buffer. */
-    private static ByteSource copyOf(ByteBuffer image) {
-        return ByteSource.of(
-                ByteBuffer.allocate(image.remaining()).put(image.slice()).flip());
+    static ByteBuffer copyOf(ByteBuffer image) {
+        return ByteBuffer.allocate(image.remaining()).put(image.slice()).flip();
     }
 
-    /** A stored index, which finds the debug file itself if it needs it; or else the debug file. */
-    public Path withBuildId(String id) throws IOException {
-        try (IndexReader index = IndexFiles.find(places, id, null, false, new ArrayList<>(), warnings)) {
-            return index != null ? Path.of(index.name()) : Builds.debugFileWithId(places, id);
+    /** A stored index, which finds the debug file itself if it needs it; or else the debug file. It adds the places that it tries. */
+    public Path withBuildId(String id, List<Attempt> attempts) throws IOException {
+        try (IndexReader index = IndexFiles.find(places, id, null, false, attempts, warnings)) {
+            return index != null ? Path.of(index.name()) : Builds.debugFileWithId(places, id, attempts);
+        }
+    }
+
+    /** Whether a stored index would be used now that the resolver was not read from. */
+    boolean hasNewIndex(Resolver resolver) {
+        String id = resolver.outline().buildId();
+        try (IndexReader index = id == null
+                ? null
+                : IndexFiles.find(places, id, resolver.outline().architecture(), false, new ArrayList<>(), _ -> {})) {
+            return index != null
+                    && !resolver.sources().contains(index.name())
+                    && (index.isComplete() || !resolver.hasDebugInformation());
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    /** The complete and sound index of a file's build in a store, from the file's headers alone. */
+    public static Optional<Path> storedIndexOf(Path path, @Nullable String architecture, Path store)
+            throws IOException {
+        try (FileSource source = new FileSource(path)) {
+            ObjectFile file = Formats.open(source, architecture);
+            return file.buildId() instanceof String id
+                    ? IndexFiles.soundIndexIn(store, id, file.architecture())
+                    : Optional.empty();
         }
     }
 
@@ -93,7 +131,7 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
             if (id == null) {
                 throw new IOException("the index has no build id to find a debug file by");
             }
-            return reopen(Builds.debugFileWithId(places, id), index.outline());
+            return reopen(Builds.debugFileWithId(places, id, new ArrayList<>()), index.outline());
         };
         return new IndexResolver(
                 index,

@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.function.FailableIntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -103,6 +104,18 @@ public final class Parallel {
             Thread.currentThread().interrupt();
         }
         return !thread.isAlive();
+    }
+
+    /** Sleeps. An interrupt is kept for the caller to see. */
+    public static void pause(Duration time) {
+        boolean interrupted = false;
+        for (long end = System.nanoTime() + time.toNanos(); end - System.nanoTime() > 0; ) {
+            interrupted |= Thread.interrupted();
+            LockSupport.parkNanos(end - System.nanoTime());
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Waits for work that throws nothing checked but an {@link IOException}. */

@@ -62,10 +62,21 @@ final class Blobs<T> {
         return known != null ? known : load(number);
     }
 
-    private T load(int number) throws IOException {
+    /** Checks every blob's checksum. */
+    void verify() throws IOException {
+        for (int number = 0; number < keys.length; number++) {
+            read(number);
+        }
+    }
+
+    private byte[] read(int number) throws IOException {
         ByteReader reader = Container.reader(header);
         reader.seek(pointers + (long) number * POINTER_SIZE);
-        T value = decoder.apply(store.apply(Container.Pointer.read(reader)), keys[number]);
+        return store.apply(Container.Pointer.read(reader));
+    }
+
+    private T load(int number) throws IOException {
+        T value = decoder.apply(read(number), keys[number]);
         decoded.set(number, value);
         return value;
     }

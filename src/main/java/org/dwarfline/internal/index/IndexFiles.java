@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.io.WholeFile;
@@ -70,6 +71,17 @@ public final class IndexFiles {
         return index;
     }
 
+    /** The complete index of a build in a build-id tree, if it is there and all its checksums are right. */
+    public static Optional<Path> soundIndexIn(Path store, String buildId, String architecture) {
+        Path path = SearchPaths.inBuildIdTree(store, buildId, COMPLETE);
+        try (IndexReader index = verified(open(path, false), buildId, architecture)) {
+            index.verify();
+            return Optional.of(path);
+        } catch (IOException _) {
+            return Optional.empty();
+        }
+    }
+
     /** Makes the folders for an index in a build-id tree, and returns its path. */
     public static Path placeIn(Path store, String buildId, boolean isComplete) throws IOException {
         Path path = SearchPaths.inBuildIdTree(store, buildId, isComplete ? COMPLETE : PARTIAL);
@@ -86,6 +98,9 @@ public final class IndexFiles {
         try (FileSource existing = new FileSource(path)) {
             if (existing.size() > 0 && !IndexReader.isIndex(existing)) {
                 throw new IOException("it exists and is not an index, so it is not replaced");
+            }
+            if (existing.size() > 0 && WholeFile.isAppendedTo(path)) {
+                throw new IOException("it is an open descriptor of a file that is not empty; give the file's own path");
             }
         } catch (NoSuchFileException _) {
             // There is nothing to lose.

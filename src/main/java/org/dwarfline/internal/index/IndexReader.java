@@ -39,6 +39,7 @@ public final class IndexReader implements Closeable {
     private final String name;
     private final boolean complete;
     private final Outline outline;
+    private final List<Blobs<?>> allBlobs;
     private final Blobs<Block> blocks;
     private final Blobs<VariableRun> variables;
     private final Blobs<Map<String, List<AddressRange>>> symbols;
@@ -70,6 +71,14 @@ public final class IndexReader implements Closeable {
         variables = new Blobs<>(
                 store, header, in, (blob, key) -> readVariables(Container.reader(blob), key, paths, demangles));
         symbols = new Blobs<>(store, header, in, (blob, _) -> readSymbols(Container.reader(blob)));
+        allBlobs = List.of(paths.pages, subprograms.pages, notes.pages, blocks, variables, symbols);
+    }
+
+    /** Reads the whole file, and throws if any of it is damaged. */
+    void verify() throws IOException {
+        for (Blobs<?> blobs : allBlobs) {
+            blobs.verify();
+        }
     }
 
     private static VariableRun readVariables(ByteReader in, long key, Pool<Text> paths, boolean demangles)
@@ -105,7 +114,7 @@ public final class IndexReader implements Closeable {
     }
 
     /** False if it was made from less than the binary's whole debug information. */
-    boolean isComplete() {
+    public boolean isComplete() {
         return complete;
     }
 

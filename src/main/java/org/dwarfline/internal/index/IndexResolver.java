@@ -1,11 +1,15 @@
 package org.dwarfline.internal.index;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.function.FailableSupplier;
+import org.dwarfline.internal.concurrent.Expiring;
 import org.dwarfline.internal.object.Outline;
 import org.dwarfline.internal.resolve.DwarfResolver;
 import org.dwarfline.internal.resolve.Resolver;
@@ -25,14 +29,14 @@ public final class IndexResolver implements Resolver {
 
     private final IndexReader index;
     private final Outline outline;
-    /** Finds the DWARF of the same build. */
     private final FailableSupplier<DwarfResolver, IOException> source;
+    private final Expiring<Optional<IOException>> noDwarf = new Expiring<>(this::openDwarf, Optional::isEmpty);
 
     private final Consumer<String> warnings;
     private final List<Account.Attempt> attempts;
     private volatile @Nullable DwarfResolver dwarf;
-    private volatile @Nullable IOException noDwarf;
-    private volatile @Nullable Miss damage;
+
+    private final AtomicReference<@Nullable Miss> damage = new AtomicReference<>();
     private volatile boolean closed;
 
     /** Takes ownership of the index. {@code attempts} tell how it was found, and {@code binary} is what it answers for. */
@@ -70,12 +74,16 @@ public final class IndexResolver implements Resolver {
         return fullness(saved) > fullness(fresh) ? saved : fresh;
     }
 
+    /** Null if the index cannot tell, and the DWARF can. */
     private <T> @Nullable T read(FailableSupplier<@Nullable T, IOException> query) {
         try {
             return query.get();
         } catch (IOException e) {
-            noteDamage(e);
-            return null;
+            Miss miss = noteDamage(e);
+            if (second() instanceof DwarfResolver resolver && resolver.hasDebugInformation()) {
+                return null;
+            }
+            throw new UncheckedIOException(miss.detail(), e);
         }
     }
 
@@ -128,46 +136,60 @@ public final class IndexResolver implements Resolver {
 
     /** The DWARF, if the index is not to be trusted alone and the DWARF is at hand. */
     private @Nullable DwarfResolver second() {
-        if (index.isComplete() && damage == null) {
+        if (index.isComplete() && damage.get() == null) {
             return null;
         }
-        if (dwarf == null && noDwarf == null) {
-            openDwarf();
-        }
+        noDwarf.get();
         return dwarf;
     }
 
     @Override
     public DwarfResolver dwarf() throws IOException {
-        openDwarf();
+        IOException cause = noDwarf.get().orElse(null);
         DwarfResolver resolver = dwarf;
-        if (resolver == null || !resolver.hasDwarf()) {
+        if (resolver == null || !resolver.hasDebugInformation()) {
             throw new IOException(
-                    "this needs the DWARF itself, and only its index " + index.name() + " is at hand", noDwarf);
+                    "this needs the DWARF itself, and only its index " + index.name() + " is at hand", cause);
         }
         return resolver;
     }
 
-    private synchronized void openDwarf() {
+    private Optional<IOException> openDwarf() {
         requireOpen();
         try {
-            if (dwarf == null && noDwarf == null) {
-                dwarf = source.get();
+            DwarfResolver opened = source.get();
+            dwarf = opened;
+            if (closed) {
+                opened.close();
             }
+            return Optional.empty();
         } catch (IOException e) {
-            noDwarf = e;
+            return Optional.of(e);
         }
     }
 
-    private synchronized Miss noteDamage(IOException cause) {
+    @Override
+    public boolean hasDebugInformation() {
+        return true;
+    }
+
+    @Override
+    public boolean isLacking() {
+        return !index.isComplete() || (dwarf instanceof DwarfResolver resolver && resolver.isLacking());
+    }
+
+    @Override
+    public boolean findsMore() {
+        return dwarf instanceof DwarfResolver resolver && resolver.findsMore();
+    }
+
+    private Miss noteDamage(IOException cause) {
         requireOpen();
-        Miss known = damage;
-        if (known == null) {
-            known = new Miss(Miss.Reason.DAMAGED_INDEX, index.name() + ": " + cause.getMessage());
-            damage = known;
-            warnings.accept(known.detail());
+        Miss miss = new Miss(Miss.Reason.DAMAGED_INDEX, index.name() + ": " + cause.getMessage());
+        if (damage.compareAndSet(null, miss)) {
+            warnings.accept(miss.detail());
         }
-        return known;
+        return miss;
     }
 
     private void requireOpen() {
@@ -185,8 +207,8 @@ public final class IndexResolver implements Resolver {
             all.addAll(rest.attempts());
             advice.addAll(rest.advice());
         }
-        if (!index.isComplete() || damage != null) {
-            advice.add("the index is " + (damage != null ? "damaged" : "partial")
+        if (!index.isComplete() || damage.get() != null) {
+            advice.add("the index is " + (damage.get() != null ? "damaged" : "partial")
                     + "; make it again where all debug files are at hand");
         }
         Outline outline = index.outline();
@@ -195,7 +217,7 @@ public final class IndexResolver implements Resolver {
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
         closed = true;
         if (dwarf instanceof DwarfResolver resolver) {
             resolver.close();

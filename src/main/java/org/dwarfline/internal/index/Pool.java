@@ -17,9 +17,9 @@ final class Pool<T> {
     private static final int PAGE = 128;
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Page<T>(byte[] bytes, AtomicReferenceArray<@Nullable T> records) {}
+    record Page<T>(byte[] bytes, AtomicReferenceArray<@Nullable T> records) {}
 
-    private final Blobs<Page<T>> pages;
+    final Blobs<Page<T>> pages;
     private final FailableFunction<ByteReader, T, IOException> decoder;
 
     Pool(

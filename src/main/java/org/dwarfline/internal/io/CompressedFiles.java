@@ -62,7 +62,7 @@ public final class CompressedFiles {
         }
     }
 
-    private static final class Zstandard {
+    static final class Zstandard {
         static InputStream open(InputStream packed) throws IOException {
             return new ZstdInputStreamNoFinalizer(packed);
         }

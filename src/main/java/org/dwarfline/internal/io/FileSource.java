@@ -3,40 +3,28 @@ package org.dwarfline.internal.io;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.Set;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.dwarfline.internal.concurrent.Parallel;
 
-/**
- * Reads a file without mapping it, since truncating a mapped file kills the process.
- *
- * <p>An interrupt closes a {@code FileChannel} for every thread. The asynchronous channel ignores interrupts, and
- * with an executor that runs on the caller it is a plain positional read.
- */
+/** Reads a file without mapping it, since truncating a mapped file kills the process. */
 public final class FileSource implements ByteSource {
     /** The JDK stages a read into the heap through a native buffer of the same size, which it keeps. */
     private static final int MAX_HEAP_READ = 1 << 20;
 
     private final Path path;
     private final FileIdentity identity;
-    private final AsynchronousFileChannel channel;
+    private final Descriptor descriptor;
     private final AtomicInteger holders = new AtomicInteger(1);
     private final Closeable ownHold = newHold();
 
     public FileSource(Path path) throws IOException {
         this.path = path;
         identity = FileIdentity.of(path);
-        channel = AsynchronousFileChannel.open(path, Set.of(StandardOpenOption.READ), new CallerRuns());
+        descriptor = new Descriptor(path, identity);
     }
 
     /** The whole of a regular file, which may have at most so many bytes. */
@@ -56,12 +44,15 @@ public final class FileSource implements ByteSource {
     /** The failure as one line that names the file and the cause. */
     public static FileSystemException failure(Object file, IOException e) {
         String name = file.toString();
-        FileSystemException named = switch (e) {
-            case NoSuchFileException _ -> new NoSuchFileException(name, null, "No such file or directory");
-            case AccessDeniedException _ -> new AccessDeniedException(name, null, "Permission denied");
-            case FileSystemException system -> new FileSystemException(name, null, system.getReason());
-            default -> new FileSystemException(name, null, e.getMessage());
-        };
+        // A pattern switch would cost every run that meets a missing file the time to link it.
+        FileSystemException named = e instanceof NoSuchFileException
+                ? new NoSuchFileException(name, null, "No such file or directory")
+                : e instanceof AccessDeniedException
+                        ? new AccessDeniedException(name, null, "Permission denied")
+                        : new FileSystemException(
+                                name,
+                                null,
+                                e instanceof FileSystemException system ? system.getReason() : e.getMessage());
         named.initCause(e);
         return named;
     }
@@ -75,7 +66,7 @@ public final class FileSource implements ByteSource {
     public void read(long position, ByteBuffer target) throws IOException {
         for (long at = position; target.hasRemaining(); ) {
             int wanted = target.isDirect() ? target.remaining() : Math.min(target.remaining(), MAX_HEAP_READ);
-            int count = Parallel.result(channel.read(target.slice(target.position(), wanted), at));
+            int count = descriptor.read(at, target.slice(target.position(), wanted));
             if (count < 0) {
                 throw changed();
             }
@@ -86,9 +77,7 @@ public final class FileSource implements ByteSource {
 
     @Override
     public void requireUnchanged() throws IOException {
-        if (!identity.equals(FileIdentity.of(path))) {
-            throw changed();
-        }
+        identity.requireAt(path);
     }
 
     public static IOException changed() {
@@ -105,7 +94,7 @@ public final class FileSource implements ByteSource {
         AtomicBoolean isReleased = new AtomicBoolean();
         return () -> {
             if (!isReleased.getAndSet(true) && holders.decrementAndGet() == 0) {
-                channel.close();
+                descriptor.close();
             }
         };
     }
@@ -113,16 +102,5 @@ public final class FileSource implements ByteSource {
     @Override
     public void close() throws IOException {
         ownHold.close();
-    }
-
-    private static final class CallerRuns extends ThreadPoolExecutor {
-        CallerRuns() {
-            super(0, 1, 0, TimeUnit.SECONDS, new SynchronousQueue<>());
-        }
-
-        @Override
-        public void execute(Runnable task) {
-            task.run();
-        }
     }
 }

@@ -3,7 +3,7 @@ package org.dwarfline.internal.io;
 import java.io.IOException;
 
 /** Bytes that do not follow their format. The message says what is wrong and where, but not in which file. */
-public final class FormatException extends IOException {
+public class FormatException extends IOException {
     public FormatException(String message) {
         super(message);
     }

@@ -1,13 +1,11 @@
 package org.dwarfline.internal.io;
 
 import java.io.BufferedOutputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.commons.lang3.function.FailableConsumer;
 
@@ -20,12 +18,9 @@ public final class WholeFile {
 
     /** A device, a pipe or an open descriptor such as /dev/stdout is just written to. */
     public static void write(Path path, FailableConsumer<OutputStream, IOException> content) throws IOException {
-        Path target = path.toAbsolutePath();
-        for (int links = 0; links < MAX_LINKS && Files.isSymbolicLink(target) && !isDescriptor(target); links++) {
-            target = target.resolveSibling(Files.readSymbolicLink(target));
-        }
-        if (isDescriptor(target) || (Files.exists(target) && !Files.isRegularFile(target))) {
-            try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
+        Path target = target(path);
+        if (isStream(target)) {
+            try (OutputStream out = new NamedOutput(path, path)) {
                 content.accept(out);
             }
             return;
@@ -41,14 +36,14 @@ public final class WholeFile {
         Thread cleanup = new Thread(() -> partial.toFile().delete());
         try {
             setHook(cleanup, true);
-            try (FileOutputStream file = new FileOutputStream(partial.toFile())) {
+            try (NamedOutput file = new NamedOutput(partial, path)) {
                 if (Files.exists(target)) {
                     Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
                 }
                 OutputStream buffered = new BufferedOutputStream(file, 1 << 16);
                 content.accept(buffered);
                 buffered.flush();
-                file.getFD().sync();
+                file.sync();
             }
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
@@ -57,8 +52,31 @@ public final class WholeFile {
         }
     }
 
+    /** Whether writing would add to what the path has, where it would otherwise take its place. */
+    public static boolean isAppendedTo(Path path) throws IOException {
+        return isStream(target(path));
+    }
+
+    private static Path target(Path path) throws IOException {
+        Path target = path.toAbsolutePath();
+        for (int links = 0; links < MAX_LINKS && Files.isSymbolicLink(target) && !isDescriptor(target); links++) {
+            target = target.resolveSibling(Files.readSymbolicLink(target));
+        }
+        return target;
+    }
+
+    private static boolean isStream(Path target) {
+        return isDescriptor(target) || (Files.exists(target) && !Files.isRegularFile(target));
+    }
+
+    /** Other paths under /proc, such as those through a process's root, lead to ordinary files. */
     private static boolean isDescriptor(Path path) {
-        return path.startsWith("/proc") || path.startsWith("/dev/fd");
+        try {
+            Path folder = path.resolveSibling(".").toRealPath();
+            return folder.startsWith("/proc") && folder.endsWith("fd");
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     private static void setHook(Thread hook, boolean isWanted) {

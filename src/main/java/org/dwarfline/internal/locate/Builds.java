@@ -2,6 +2,8 @@ package org.dwarfline.internal.locate;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import org.dwarfline.model.Account;
 import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.DebugLink;
 import org.dwarfline.model.MissException;
@@ -11,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Builds {
     private Builds() {}
 
-    public static Path debugFileWithId(SearchPaths places, String id) throws IOException {
+    public static Path debugFileWithId(SearchPaths places, String id, List<Account.Attempt> attempts)
+            throws IOException {
         SearchLog trail = new SearchLog(null);
         SearchLog.Use<Path> verify = (file, path) -> {
             Links.requireBuildId(file, id);
@@ -19,6 +22,7 @@ public final class Builds {
         };
         Path found = trail.first(Part.DWARF, () -> places.forBuildId(id), verify);
         found = found != null ? found : trail.download(places, Part.DWARF, id, verify);
+        attempts.addAll(trail.attempts());
         if (found == null) {
             throw new MissException(trail.miss("no debug file was found"));
         }

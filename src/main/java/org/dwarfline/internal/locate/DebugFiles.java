@@ -36,6 +36,7 @@ public final class DebugFiles {
     private final List<String> advice = new ArrayList<>();
     private ObjectFile layout;
     private @Nullable GoTable goTable;
+    private final MissingFiles missing = new MissingFiles();
     private @Nullable Miss miss;
 
     /** {@code path} is null for an image in memory. {@code earlier} starts the account. */
@@ -61,7 +62,13 @@ public final class DebugFiles {
         readMiniDebugInfo();
         DebugSections sections = null;
         if (!binary.has(DebugSection.INFO) || !binary.has(DebugSection.LINE)) {
-            sections = searchSeparately(path, loader);
+            FileLinks links =
+                    new FileLinks(binary.buildId(), readDebugLink(), binary.format(), binary.architecture(), path);
+            sections = links.search(places, trail, (file, found) -> useDebugFile(file, found, loader));
+            if (sections == null && !binary.has(DebugSection.INFO)) {
+                SearchPaths where = places;
+                missing.add(Part.DWARF, () -> links.isFound(where));
+            }
         }
         if (sections == null && (binary.has(DebugSection.INFO) || binary.has(DebugSection.LINE))) {
             trail.accept(Part.DWARF, name);
@@ -107,30 +114,6 @@ public final class DebugFiles {
         }
     }
 
-    private @Nullable DebugSections searchSeparately(
-            @Nullable Path path, FailableBiFunction<ObjectFile, Boolean, DebugSections, IOException> loader) {
-        String id = binary.buildId();
-        SearchLog.Use<DebugSections> byId = (file, found) -> {
-            Links.requireBuildId(file, String.valueOf(id));
-            return useDebugFile(file, found, loader);
-        };
-        DebugSections sections = trail.first(Part.DWARF, () -> places.forBuildId(id), byId);
-        if (sections == null && id != null && binary.format().equals(ObjectFile.MACH_O)) {
-            sections = trail.first(Part.DWARF, () -> places.forDsym(path), byId);
-        }
-        DebugLink link = sections == null ? readDebugLink() : null;
-        if (link != null) {
-            sections = trail.first(Part.DWARF, () -> places.forDebugLink(path, link.name()), (file, found) -> {
-                Links.requireLinked(file, id, link);
-                return useDebugFile(file, found, loader);
-            });
-        }
-        if (sections == null && id != null && path != null) {
-            sections = trail.first(Part.DWARF, () -> places.flatInGivenDirectories(path), byId);
-        }
-        return sections != null ? sections : trail.download(places, Part.DWARF, id, byId);
-    }
-
     private @Nullable DebugLink readDebugLink() {
         try {
             return Links.debugLink(binary);
@@ -143,10 +126,6 @@ public final class DebugFiles {
     private DebugSections useDebugFile(
             ObjectFile file, Path path, FailableBiFunction<ObjectFile, Boolean, DebugSections, IOException> loader)
             throws IOException {
-        if (!file.architecture().equals(binary.architecture())) {
-            throw new Mismatch("architecture", file.architecture(), binary.architecture());
-        }
-
         // Addresses that were made up for one file's sections, or moved by prelink, mean nothing to the other's
         // symbols.
         boolean sharesAddresses = binary.isLinked() && file.outline().distanceTo(binary.outline()) == 0;
@@ -177,23 +156,32 @@ public final class DebugFiles {
         if (link == null) {
             return sections;
         }
-        SearchLog.Use<DebugSections> use = (candidate, found) -> {
-            Links.requireSupplement(candidate, link);
-            return loader.apply(candidate, true);
-        };
         trail.forgetRefusals();
+        SearchPaths where = places;
         DebugSections shared =
-                trail.first(Part.SHARED_DWARF, () -> places.forSupplement(path, link.name(), link.id()), use);
-        shared = shared != null || link.isStandard()
-                ? shared
-                : trail.download(places, Part.SHARED_DWARF, link.id(), use);
+                searchSupplement(where, trail, path, link, (candidate, _) -> loader.apply(candidate, true));
         if (shared != null) {
             sections.supplementWith(shared);
         } else {
+            missing.add(
+                    Part.SHARED_DWARF,
+                    () -> searchSupplement(where, new SearchLog(null), path, link, (_, found) -> found) != null);
             miss = trail.miss("the names in the dwz file " + link.name() + " are missing");
             advice.add("install the package that has " + link.name() + ", or make its folder a debug directory");
         }
         return sections;
+    }
+
+    private static <T> @Nullable T searchSupplement(
+            SearchPaths places, SearchLog trail, @Nullable Path path, SupplementLink link, SearchLog.Use<T> use) {
+        SearchLog.Use<T> verified = (candidate, found) -> {
+            Links.requireSupplement(candidate, link);
+            return use.of(candidate, found);
+        };
+        T shared = trail.first(Part.SHARED_DWARF, () -> places.forSupplement(path, link.name(), link.id()), verified);
+        return shared != null || link.isStandard()
+                ? shared
+                : trail.download(places, Part.SHARED_DWARF, link.id(), verified);
     }
 
     private void explainAbsence() {
@@ -230,8 +218,13 @@ public final class DebugFiles {
         return miss;
     }
 
+    /** It hears of split units that are found missing later, too. */
+    public MissingFiles missing() {
+        return missing;
+    }
+
     public SplitFiles splitFiles() {
-        return new SplitFiles(places, List.copyOf(paths));
+        return new SplitFiles(places, List.copyOf(paths), missing);
     }
 
     /** The account so far. Split units are searched for later, so they are not in it. */

@@ -40,6 +40,7 @@ public final class Debuginfod {
 
     private final Map<String, String> environment;
     private final DownloadListener listener;
+    private final PacedRequests requests = new PacedRequests();
 
     /** A word such as {@code ima:enforcing} sets the policy for the servers after it. An unknown policy is skipped. */
     public Debuginfod(List<String> words, Map<String, String> environment, DownloadListener listener) {
@@ -105,7 +106,7 @@ public final class Debuginfod {
                     throw new IOException(
                             "it was not asked: ima:enforcing wants its files' signatures checked, which dwarfline cannot do");
                 }
-                store(download, id, artifact, cached, trail);
+                requests.make(download.shownUrl(), () -> store(download, id, artifact, cached, trail));
                 trail.accept(part, download.shownUrl());
                 return trail.first(part, () -> List.of(cached), use);
             } catch (IOException e) {

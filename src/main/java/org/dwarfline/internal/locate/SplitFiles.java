@@ -70,10 +70,12 @@ public final class SplitFiles implements AutoCloseable {
 
     private final SearchPaths places;
     private final List<Path> files;
+    private final MissingFiles missing;
     private final SearchLog packageTrail = new SearchLog(null);
     private final List<SplitPackage> packages = new ArrayList<>();
 
-    SplitFiles(SearchPaths places, List<Path> files) {
+    SplitFiles(SearchPaths places, List<Path> files, MissingFiles missing) {
+        this.missing = missing;
         this.places = places;
         this.files = files;
     }
@@ -117,8 +119,25 @@ public final class SplitFiles implements AutoCloseable {
     public Outcome find(Link link, Memory memory) {
         SearchLog trail = new SearchLog(null);
         Found found = find(link, memory, trail);
+        if (found == null) {
+            missing.add(link.id, () -> isFoundNow(link, memory));
+        }
         return new Outcome(
                 found, found != null ? null : trail.miss("the functions in " + link.name() + " are missing"));
+    }
+
+    private boolean isFoundNow(Link link, Memory memory) {
+        try (SplitFiles fresh = new SplitFiles(places, files, new MissingFiles())) {
+            // A package that is open has been searched already, and reading it again would take long.
+            if (packages.isEmpty()) {
+                fresh.openPackages(List.of(link), memory);
+            }
+            Found found = fresh.find(link, memory, new SearchLog(null));
+            if (found != null) {
+                found.sections().close();
+            }
+            return found != null;
+        }
     }
 
     private @Nullable Found find(Link link, Memory memory, SearchLog trail) {
@@ -164,11 +183,11 @@ public final class SplitFiles implements AutoCloseable {
     /** Looks for every unit now, and adds the outcome to an account. */
     public Account complete(Account account, List<Link> links, Memory memory) {
         SearchLog trail = new SearchLog(null);
-        int missing = 0;
+        int missingCount = 0;
         for (Link link : links) {
             Found found = find(link, memory, trail);
             if (found == null) {
-                missing++;
+                missingCount++;
             } else {
                 found.sections().close();
             }
@@ -177,10 +196,10 @@ public final class SplitFiles implements AutoCloseable {
         attempts.addAll(packageTrail.attempts());
         attempts.addAll(trail.attempts());
         List<String> advice = new ArrayList<>(account.advice());
-        if (missing > 0) {
-            advice.add(
-                    missing + " of " + links.size() + " split units are missing; put the .dwp file beside the binary,"
-                            + " or make the folder that has the .dwo files a debug directory");
+        if (missingCount > 0) {
+            advice.add(missingCount + " of " + links.size()
+                    + " split units are missing; put the .dwp file beside the binary,"
+                    + " or make the folder that has the .dwo files a debug directory");
         }
         return new Account(
                 account.format(),

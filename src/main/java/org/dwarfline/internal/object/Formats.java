@@ -6,6 +6,7 @@ import java.util.Arrays;
 import org.dwarfline.internal.io.ByteSource;
 import org.dwarfline.internal.io.CompressedFiles;
 import org.dwarfline.internal.io.FormatException;
+import org.dwarfline.internal.io.NotABinaryException;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a file's format from its first bytes. */
@@ -18,7 +19,7 @@ public final class Formats {
      */
     public static ObjectFile open(ByteSource source, @Nullable String architecture) throws IOException {
         if (source.size() == 0) {
-            throw new FormatException("the file is empty");
+            throw new NotABinaryException("the file is empty");
         }
         byte[] start = ObjectFile.readBytes(source, "the first bytes", 0, Math.min(Integer.BYTES, source.size()));
         int magic = ByteBuffer.wrap(Arrays.copyOf(start, Integer.BYTES)).getInt();
@@ -47,7 +48,7 @@ public final class Formats {
             case 0xcafebabe, 0xcafebabf -> Kind.UNIVERSAL;
             default -> {
                 if (magic >>> 16 != 0x4d5a) {
-                    throw new FormatException(
+                    throw new NotABinaryException(
                             CompressedFiles.isCompressed(magic) ? "it is compressed twice" : refusal(magic));
                 }
                 yield Kind.PE;

@@ -72,7 +72,9 @@ public final class PltStubs {
             if ((instruction & 0x9f00001f) == 0x90000010) {
                 int pages = (instruction << 8 >> 13 << 2) | (instruction >>> 29 & 3);
                 int load = bytesAt(at + Integer.BYTES, Integer.BYTES).getInt();
-                return (load & 0xffc003ff) == 0xf9400211 ? (at & -4096) + pages * 4096L + (load >>> 10 & 0xfff) * 8L : 0;
+                return (load & 0xffc003ff) == 0xf9400211
+                        ? (at & -4096) + pages * 4096L + (load >>> 10 & 0xfff) * 8L
+                        : 0;
             }
         }
         return 0;

@@ -1,6 +1,7 @@
 package org.dwarfline.internal.resolve;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.dwarfline.internal.concurrent.Lazy;
 import org.dwarfline.internal.locate.DebugFiles;
+import org.dwarfline.internal.locate.MissingFiles;
 import org.dwarfline.internal.object.CodeRanges;
 import org.dwarfline.internal.object.DebugSections;
 import org.dwarfline.internal.object.GoTable;
@@ -76,6 +78,7 @@ public final class DwarfResolver implements Resolver {
 
     private final SymbolNames symbolNames = new SymbolNames();
     private final Account account;
+    private final MissingFiles search;
     /** What an answer lacks when no unit has its address. */
     private final Miss withoutUnit;
 
@@ -96,6 +99,7 @@ public final class DwarfResolver implements Resolver {
         variables = new Lazy<>(() -> arrange(tables == null ? List.of() : tables.readVariables()));
 
         account = files.account();
+        search = files.missing();
         Miss noDwarf = files.miss();
         withoutUnit = sections == null && noDwarf != null ? noDwarf : NO_DEBUG_INFO;
     }
@@ -106,11 +110,19 @@ public final class DwarfResolver implements Resolver {
         if (tables == null || unit == null) {
             return live.code().contains(address) ? resolveWithoutUnit(address) : OUTSIDE_CODE;
         }
-        UnitTable table = tables.table(unit, Detail.USUAL_FUNCTIONS, address);
-        int row = table.rowAt(address);
-        return table.isInFunction(row)
-                ? fromFunction(unit, table, row, address)
-                : resolveThoroughly(tables, knowing(tables, unit, address), address);
+        try {
+            UnitTable table = tables.table(unit, Detail.USUAL_FUNCTIONS, address);
+            int row = table.rowAt(address);
+            return table.isInFunction(row)
+                    ? fromFunction(unit, table, row, address)
+                    : resolveThoroughly(tables, knowing(tables, unit, address), address);
+        } catch (UncheckedIOException e) {
+            // The lines and symbols are in memory.
+            return fromSymbol(
+                    live.symbolAt(address),
+                    line(tables, unit, address),
+                    new Miss(Miss.Reason.DAMAGED_UNIT, String.valueOf(e.getMessage())));
+        }
     }
 
     private Resolution resolveWithoutUnit(long address) {
@@ -222,8 +234,19 @@ public final class DwarfResolver implements Resolver {
     }
 
     /** Go's own table counts, since it has lines and inlined calls too. */
-    public boolean hasDwarf() {
+    @Override
+    public boolean hasDebugInformation() {
         return tables != null || go != null;
+    }
+
+    @Override
+    public boolean isLacking() {
+        return search.isLacking();
+    }
+
+    @Override
+    public boolean findsMore() {
+        return search.findsMore();
     }
 
     @Override
@@ -256,6 +279,11 @@ public final class DwarfResolver implements Resolver {
 
     public Text relativePath(long address, Text path) {
         return tables == null ? path : tables.relativePath(address, path);
+    }
+
+    /** Why queries so far may lack results; null if all that they needed was sound. */
+    public @Nullable Miss gap() {
+        return tables == null ? null : tables.gap();
     }
 
     public ChangeWalker changes() {

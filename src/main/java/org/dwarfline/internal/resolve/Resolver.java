@@ -30,6 +30,15 @@ public interface Resolver extends AutoCloseable {
     /** The files that it was read from, but for split units. */
     List<String> sources();
 
+    /** Whether it has DWARF or an index, and not symbols alone. */
+    boolean hasDebugInformation();
+
+    /** Whether some of its debug information was not found. Cheap. */
+    boolean isLacking();
+
+    /** Searches again for what was not found, loading none of it, and says whether any is there now. */
+    boolean findsMore();
+
     /** An estimate of the bytes that it holds now, on the heap and off it. Cheap, and above 0. */
     long footprint();
 

@@ -46,12 +46,16 @@ public final class Handle implements AutoCloseable {
         int count = 0;
         try (Storage names = Shim.memory().allocate((long) NAME_SIZE * kinds.length)) {
             for (DebugSection kind : kinds) {
-                if (sections.has(kind)) {
+                // libdw refuses a dwz file that has only strings, so they pass for its line section too.
+                boolean isStandIn =
+                        kind == DebugSection.LINE && !sections.has(kind) && !sections.has(DebugSection.INFO);
+                Storage bytes = sections.get(isStandIn ? DebugSection.STR : kind);
+                if (bytes.size() > 0) {
                     long name = (long) NAME_SIZE * count;
                     names.put(name, kind.elfName().getBytes(StandardCharsets.US_ASCII));
                     table[3 * count] = names.address() + name;
-                    table[3 * count + 1] = sections.get(kind).address();
-                    table[3 * count + 2] = sections.get(kind).size();
+                    table[3 * count + 1] = bytes.address();
+                    table[3 * count + 2] = bytes.size();
                     count++;
                 }
             }

@@ -17,6 +17,7 @@ import org.dwarfline.internal.object.UnitsOnDisk;
 import org.dwarfline.internal.shim.Handle;
 import org.dwarfline.internal.shim.Records;
 import org.dwarfline.internal.shim.Shim;
+import org.dwarfline.model.Miss;
 import org.dwarfline.model.Subprogram;
 import org.dwarfline.model.Text;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,9 @@ final class DebugImage implements AutoCloseable {
     private boolean isMended;
     private volatile @Nullable SharedUnits shared;
     private @Nullable Storage paddedRanges;
+
+    /** Why some unit could not be read whole; null if all that were tried could. */
+    volatile @Nullable Miss gap;
 
     DebugImage(DebugSections sections, SplitFiles splitFiles, LiveCode live, AtomicLong footprint) {
         this.footprint = footprint;
@@ -165,6 +169,12 @@ final class DebugImage implements AutoCloseable {
             paddedRanges.put(RANGES_PADDING, ranges);
         }
         return paddedRanges;
+    }
+
+    void noteGap(@Nullable Miss lack) {
+        if (gap == null) {
+            gap = lack;
+        }
     }
 
     @Override

@@ -262,8 +262,11 @@ public final class DebugTables implements AutoCloseable {
                 for (int file = 0; file < files.size(); file++) {
                     hashes.add(files.baseNameHash(file));
                 }
-            } catch (FormatException _) {
-                // It gives no rows either.
+            } catch (FormatException e) {
+                image.noteGap(
+                        unit.hasLines()
+                                ? new Miss(Miss.Reason.DAMAGED_UNIT, "damaged debug information: " + e.problem())
+                                : null);
             }
             return hashes;
         });
@@ -311,6 +314,11 @@ public final class DebugTables implements AutoCloseable {
         return all.stream()
                 .flatMap(unit -> found.getOrDefault(unit, List.of()).stream())
                 .toList();
+    }
+
+    /** Why some unit that was tried could not be read whole; null if all could. */
+    public @Nullable Miss gap() {
+        return image.gap != null ? image.gap : firstPass == null ? units.get().lack() : null;
     }
 
     /** Adds the search for every split unit. */

@@ -85,8 +85,11 @@ final class TableBuilder implements AutoCloseable {
                 image.withAllUnits(false);
             }
             return withEntries(unit, entries -> VariableReader.read(entries, unit, files, subprograms));
-        } catch (IOException e) {
+        } catch (FormatException e) {
+            noteDamage(e);
             return List.of();
+        } catch (IOException e) {
+            throw unit.noteFailure(e);
         }
     }
 
@@ -109,12 +112,16 @@ final class TableBuilder implements AutoCloseable {
         }
     }
 
+    /** @throws UncheckedIOException if the unit's bytes cannot be had just now */
     UnitTable build(Unit unit, Detail wanted) {
         return build(unit, wanted, new Demand.Share(new LongList(), false));
     }
 
     /** If no other addresses are expected, and these are few, the table has only them: that spares most names and rows. */
     UnitTable build(Unit unit, Detail wanted, Demand.Share share) {
+        if (wanted != Detail.LINES) {
+            unit.requireNoRecentFailure();
+        }
         miss = unit.miss;
         sequences.clear();
         readLines(unit).claimEach(sequences);
@@ -135,7 +142,7 @@ final class TableBuilder implements AutoCloseable {
                                 unit,
                                 entries,
                                 unit.skeleton != null && !entries.isSplit() ? Detail.ALL_FUNCTIONS : asked));
-            } catch (IOException e) {
+            } catch (FormatException e) {
                 noteDamage(e);
                 detail = Detail.ALL_FUNCTIONS;
             }
@@ -147,8 +154,14 @@ final class TableBuilder implements AutoCloseable {
         return finish(unit, new Subprogram[0], detail);
     }
 
-    private <T> T withEntries(Unit unit, FailableFunction<Entries, T, IOException> reading) throws IOException {
-        return opener.read(unit, lack -> miss = lack, reading);
+    private <T> T withEntries(Unit unit, FailableFunction<Entries, T, IOException> reading) throws FormatException {
+        try {
+            return opener.read(unit, this::note, reading);
+        } catch (FormatException e) {
+            throw e;
+        } catch (IOException e) {
+            throw unit.noteFailure(e);
+        }
     }
 
     private UnitTable buildFrom(Unit unit, Entries entries, Detail detail) throws IOException {
@@ -162,7 +175,7 @@ final class TableBuilder implements AutoCloseable {
         int[] numbers = addVisibleScopes(innermost);
         Subprogram[] functions = subprograms.read(entries, files);
         if (subprograms.metUnreadable() && miss == null) {
-            miss = new Miss(Miss.Reason.DAMAGED_UNIT, "some of the unit's names are damaged");
+            note(new Miss(Miss.Reason.DAMAGED_UNIT, "some of the unit's names are damaged"));
         }
         RangeMap owners = sequences.settle((start, rivals) -> {
             int scope = outermost(innermost.get(start));
@@ -257,9 +270,13 @@ final class TableBuilder implements AutoCloseable {
         return best;
     }
 
-    private void noteDamage(IOException e) {
-        String lead = e instanceof FormatException ? "damaged debug information: " : "the unit cannot be read: ";
-        miss = new Miss(Miss.Reason.DAMAGED_UNIT, lead + e.getMessage());
+    private void noteDamage(FormatException e) {
+        note(new Miss(Miss.Reason.DAMAGED_UNIT, "damaged debug information: " + e.problem()));
+    }
+
+    private void note(@Nullable Miss lack) {
+        miss = lack;
+        image.noteGap(lack);
     }
 
     @Override

@@ -1,6 +1,9 @@
 package org.dwarfline.internal.table;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Objects;
+import org.dwarfline.internal.concurrent.Retry;
 import org.dwarfline.internal.line.RootEntry;
 import org.dwarfline.internal.line.UnitHeader;
 import org.dwarfline.model.Miss;
@@ -30,6 +33,10 @@ public final class Unit {
 
     volatile @Nullable UnitTable table;
 
+    private record Failure(UncheckedIOException cause, long time) {}
+
+    private volatile @Nullable Failure failure;
+
     Unit(
             int number,
             @Nullable UnitHeader header,
@@ -51,6 +58,19 @@ public final class Unit {
 
     static Unit ofLines(long lineProgram, byte @Nullable [] directory, @Nullable Miss miss) {
         return new Unit(0, null, lineProgram, directory, false, 0, null, miss);
+    }
+
+    /** Unlike damage, a failure to read may pass. It is kept for a moment, so that not every address tries again. */
+    UncheckedIOException noteFailure(IOException cause) {
+        UncheckedIOException named = new UncheckedIOException("the unit cannot be read: " + cause.getMessage(), cause);
+        failure = new Failure(named, System.nanoTime());
+        return named;
+    }
+
+    void requireNoRecentFailure() {
+        if (failure instanceof Failure known && !Retry.isDue(known.time)) {
+            throw known.cause;
+        }
     }
 
     boolean hasEntries() {

@@ -267,6 +267,12 @@ final class Units {
         return metDamage;
     }
 
+    /** Why units, or names in all of them, are missing; null if none are. */
+    @Nullable
+    Miss lack() {
+        return orphanMiss != null && orphanMiss.reason() != Miss.Reason.NATIVE_ABSENT ? orphanMiss : null;
+    }
+
     /** The units that state their addresses. */
     List<Unit> ranged() {
         return ranged;

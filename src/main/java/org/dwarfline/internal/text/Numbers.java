@@ -1,5 +1,7 @@
 package org.dwarfline.internal.text;
 
+import org.apache.commons.lang3.StringUtils;
+
 /** Reads numbers of at most 64 bits. Each method throws {@link NumberFormatException} for anything else. */
 public final class Numbers {
     /** Hexadecimal digits, as a group of a pattern. */
@@ -10,6 +12,11 @@ public final class Numbers {
     /** Hexadecimal digits, with or without "0x" and spaces around them. */
     public static long hex(String text) {
         return parse(text, 16);
+    }
+
+    /** Whether a text is only decimal digits, which some writers mean as decimal and others as hexadecimal. */
+    public static boolean isAmbiguous(String text) {
+        return StringUtils.isNumeric(text.strip());
     }
 
     /** Digits of a radix, unless "0x" makes them hexadecimal. A decimal number may be signed, as Java writes it. */

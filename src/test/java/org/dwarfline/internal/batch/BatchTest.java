@@ -46,7 +46,7 @@ class BatchTest {
                 "{'module':'DEMO','address':'0xHEX'}",
                 "\uFEFF { 'address' : DEC , 'module' : 'DEMO' } \r\n\r\n",
                 "{'module':'DEMO','build_id':'ID','address':' 0XHEX'}",
-                "{'module':'DEMO','build_id':null,'address':'HEX','addresses':null}"
+                "{'module':'DEMO','build_id':null,'address':'0xHEX','addresses':null}"
             })
     void eachWayToSayItGivesTheSameFrames(String record) {
         assertThat(answerTo(record))

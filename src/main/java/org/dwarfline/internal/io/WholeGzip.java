@@ -1,4 +1,4 @@
-package org.dwarfline.internal.batch;
+package org.dwarfline.internal.io;
 
 import java.io.FilterInputStream;
 import java.io.IOException;
