@@ -180,6 +180,18 @@ static void inflating(void) {
     CHECK(dwarfline_inflate(stream, sizeof stream, memory, 3) == DWARFLINE_OK && strcmp(memory, "abc") == 0);
     CHECK(dwarfline_inflate(stream, sizeof stream, memory, 4) == DWARFLINE_ERROR);
     CHECK(dwarfline_inflate(stream, sizeof stream - 1, memory, 3) == DWARFLINE_ERROR);
+    for (int only_zlib = 0; only_zlib <= 1; only_zlib++) {
+        char out[5] = "";
+        dwarfline_inflater *inflater, *copy;
+        dwarfline_transfer transfer = {stream, sizeof stream, out, 1};
+        CHECK(dwarfline_inflater_open(only_zlib, &inflater) == DWARFLINE_OK);
+        CHECK(dwarfline_inflater_step(inflater, &transfer) == DWARFLINE_OK && strcmp(out, "a") == 0);
+        CHECK(dwarfline_inflater_copy(inflater, &copy) == DWARFLINE_OK);
+        dwarfline_inflater_close(inflater);
+        transfer.out_size = 3;
+        CHECK(dwarfline_inflater_step(copy, &transfer) == DWARFLINE_NONE && strcmp(out, "abc") == 0);
+        dwarfline_inflater_close(copy);
+    }
     dwarfline_free(memory, size);
 }
 

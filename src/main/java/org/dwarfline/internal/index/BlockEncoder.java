@@ -88,19 +88,20 @@ final class BlockEncoder {
                         && a.path().equals(b.path());
     }
 
-    /** An answer equal to the one before adds nothing. */
-    void add(long newAddress, Resolution answer, boolean isLineRow) {
+    /** An answer equal to the one before adds nothing. Returns the number of its scope. */
+    int add(long newAddress, Resolution answer, boolean isLineRow) {
         boolean isAsNoted = note != null && note.miss() == answer.miss() && note.isLineRow() == isLineRow;
         addRow(
                 newAddress,
                 scopeOf(answer.frames()),
                 answer.location(),
                 isAsNoted ? null : new Note(answer.miss(), isLineRow));
+        return scope;
     }
 
-    /** Adds an answer that differs from the last only in its innermost location. */
-    void move(long newAddress, SourceLocation at) {
-        addRow(newAddress, scope, at, null);
+    /** Adds an answer that has the note of the last, in a scope that the block already has. */
+    void move(long newAddress, int knownScope, SourceLocation at) {
+        addRow(newAddress, knownScope, at, null);
     }
 
     private void addRow(long newAddress, int newScope, @Nullable SourceLocation at, @Nullable Note newNote) {

@@ -11,6 +11,7 @@ import java.util.function.DoubleConsumer;
 import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.internal.collect.RadixSort;
 import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.concurrent.Lazy;
 import org.dwarfline.internal.concurrent.OrderedPipeline;
 import org.dwarfline.internal.concurrent.Parallel;
 import org.dwarfline.internal.index.BlockEncoder.Encoded;
@@ -41,7 +42,7 @@ public final class IndexWriter {
     private static final int PER_BLOB = 256;
 
     private final DwarfResolver resolver;
-    private final Variables variables;
+    private final Lazy<Variables> variables;
     private final Interner<Text> paths = new Interner<>();
     private final Interner<Subprogram> subprograms = new Interner<>();
     private final Interner<Note> notes = new Interner<>();
@@ -60,6 +61,7 @@ public final class IndexWriter {
                 encodeBlocks(cuts, progress);
             } else {
                 symbolBlobs.addAll(symbolBlobs());
+                variables.get();
             }
         });
     }
@@ -166,6 +168,7 @@ public final class IndexWriter {
     }
 
     private List<byte[]> variableBlobs(LongList starts) {
+        Variables arranged = variables.get();
 
         List<byte[]> blobs = new ArrayList<>();
         long address = 0;
@@ -175,9 +178,9 @@ public final class IndexWriter {
             int count = 0;
             long previous = address;
             do {
-                Codec.writeVariable(blob.uleb(address - previous), variables.at(address), address, paths::numberOf);
+                Codec.writeVariable(blob.uleb(address - previous), arranged.at(address), address, paths::numberOf);
                 previous = address;
-                address = variables.nextChange(address);
+                address = arranged.nextChange(address);
             } while (address != 0 && ++count < PER_BLOB);
             blobs.add(blob.toArray());
         } while (address != 0);

@@ -24,21 +24,23 @@ final class ShareEncoder implements ChangeWalker.Listener {
         return share.blocks;
     }
 
+    /** The handle is the block's number, from 1, and the scope's number in that block. */
     @Override
-    public void answer(long address, Resolution answer, boolean isLineRow) {
+    public long answer(long address, Resolution answer, boolean isLineRow) {
         if (block.isFull()) {
             blocks.add(block.finish());
             block = new BlockEncoder(address);
         }
-        block.add(address, answer, isLineRow);
+        int scope = block.add(address, answer, isLineRow);
+        return (blocks.size() + 1L) << Integer.SIZE | Integer.toUnsignedLong(scope);
     }
 
     @Override
-    public boolean moved(long address, SourceLocation location) {
-        if (block.isFull()) {
+    public boolean moved(long address, long frames, SourceLocation location) {
+        if (block.isFull() || frames >>> Integer.SIZE != blocks.size() + 1) {
             return false;
         }
-        block.move(address, location);
+        block.move(address, (int) frames, location);
         return true;
     }
 }

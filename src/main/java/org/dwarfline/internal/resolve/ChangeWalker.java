@@ -15,12 +15,22 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeWalker {
     /** Is told of each address where the answer may change, in order. */
     public interface Listener {
-        /** {@code isLineRow} says whether {@link DwarfResolver#locate} has the answer's location too. */
-        void answer(long address, Resolution answer, boolean isLineRow);
+        /**
+         * Returns a handle on the answer's frames, which is never 0.
+         *
+         * @param isLineRow whether {@link DwarfResolver#locate} has the answer's location too
+         */
+        long answer(long address, Resolution answer, boolean isLineRow);
 
-        /** Only the innermost location differs from the last answer. Returns false to be given the whole answer instead. */
-        boolean moved(long address, SourceLocation location);
+        /**
+         * The answer has the miss of the last one, and these frames but for the innermost location. Returns false to be
+         * given the whole answer instead.
+         */
+        boolean moved(long address, long frames, SourceLocation location);
     }
+
+    /** Optimized code goes back and forth among a few inlined calls. */
+    private static final int RECENT_SCOPES = 32;
 
     private final DwarfResolver resolver;
     private final LiveCode live;
@@ -69,16 +79,19 @@ public final class ChangeWalker {
         }
         UnitTable table = tables.table(unit, Detail.ALL_FUNCTIONS);
         long address = start;
-        int scope = UnitTable.NONE;
+        int[] scopes = new int[RECENT_SCOPES];
+        long[] frames = new long[RECENT_SCOPES];
         for (int row = table.rowAt(start); table.isInFunction(row) && row + 1 < table.rowCount(); row++) {
             SourceLocation location = table.location(row);
             if (location == null) {
                 break;
             }
-            if (table.scopeOf(row) != scope || !changes.moved(address, location)) {
-                changes.answer(address, resolver.fromFunction(unit, table, row, address), true);
+            int scope = table.scopeOf(row);
+            int slot = scope & (RECENT_SCOPES - 1);
+            if (frames[slot] == 0 || scopes[slot] != scope || !changes.moved(address, frames[slot], location)) {
+                scopes[slot] = scope;
+                frames[slot] = changes.answer(address, resolver.fromFunction(unit, table, row, address), true);
             }
-            scope = table.scopeOf(row);
             address = Unsigned.sooner(limit, table.rowStart(row + 1));
             if (address == limit) {
                 break;

@@ -291,9 +291,9 @@ public final class DwarfResolver implements Resolver {
     }
 
     /** Builds the tables and reads the variables in one pass over the units. {@code progress} hears from 0 to 1. */
-    public Variables readAllUnits(DoubleConsumer progress) {
+    public Lazy<Variables> readAllUnits(DoubleConsumer progress) {
         List<Variable> described = tables == null ? List.of() : tables.readVariablesAndTables(progress);
-        return new Variables(described, symbols.data.get(), loaded);
+        return new Lazy<>(() -> new Variables(described, symbols.data.get(), loaded));
     }
 
     private LineIndex indexLines() {
