@@ -20,7 +20,6 @@
     <spark.version>4.3.0</spark.version>
     <!-- -DpureJava builds the jar alone, with no shim, and needs no C toolchain. -->
     <pureJava>false</pureJava>
-    <jmh.version>1.37</jmh.version>
     <native.build>${project.build.directory}/native</native.build>
   </properties>
 
@@ -148,12 +147,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>
       <version>0.30.0</version>
@@ -256,13 +249,6 @@
             <!-- Linking invokedynamic concatenation costs a short run tens of milliseconds. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>org.openjdk.jmh</groupId>
-              <artifactId>jmh-generator-annprocess</artifactId>
-              <version>${jmh.version}</version>
-            </path>
-          </annotationProcessorPaths>
         </configuration>
         <executions>
           <execution>
@@ -403,7 +389,7 @@
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <!-- "instanceof Frame frame" is the plainest way to name a value that may be null. -->
-        <errorprone>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
+        <errorprone>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF</errorprone>
       </properties>
       <build>
         <directory>${project.basedir}/target/check</directory>
@@ -424,7 +410,7 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
-              <annotationProcessorPaths combine.children="append">
+              <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>

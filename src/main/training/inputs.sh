@@ -20,8 +20,18 @@ objcopy --compress-debug-sections=zstd plain zstd 2>/dev/null || cp zlib zstd
 objcopy --only-keep-debug zlib stripped.debug
 objcopy --strip-all --add-gnu-debuglink=stripped.debug zlib stripped
 
+# Large debug information is read in another way. The launcher unpacks these files for as long as it trains.
+compile -c "$root/native/src/bulk.c" -o unit.o
+read -r unit < <(objdump -h unit.o | awk '$2 == ".debug_info" { print "0x" $3 }')
+mapfile -t copies < <(yes unit.o | head -n $(((9 << 20) / unit)))
+cc -shared -z muldefs "${copies[@]}" -o large
+objcopy --only-keep-debug --remove-section='.debug_loc*' large
+objcopy --compress-debug-sections=zlib large large-zlib
+gzip -n large large-zlib
+rm unit.o
+
 read -r size start < <(objdump -h plain | awk '$2 == ".text" { print "0x" $3, "0x" $4 }')
-for ((i = 0; i < 5000; i++)); do
+for ((i = 0; i < 20000; i++)); do
     printf '0x%x\n' $((start + i * 7919 % size))
 done >addresses
 sed 's/.*/{"module": "zlib", "address": "&"}/; 500q' addresses >records

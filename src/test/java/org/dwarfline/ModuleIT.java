@@ -35,11 +35,10 @@ class ModuleIT {
     @BeforeAll
     static void compile() throws IOException {
         // What Maven gives a user of the library.
-        try (Stream<Path> files = Files.list(JAR.getParent())) {
+        try (Stream<Path> files = Files.list(Path.of("target/dependency"))) {
             path = files.map(Path::toString)
                     .filter(file -> file.endsWith(".jar") && !file.endsWith("commons-cli.jar"))
-                    .collect(Collectors.joining(
-                            ":", folder.resolve("classes") + ":", ":target/dependency/jspecify.jar"));
+                    .collect(Collectors.joining(":", folder.resolve("classes") + ":", ":" + JAR));
         }
         Tools.run(
                 "javac testdata/module/module-info.java testdata/module/example/Example.java -d",

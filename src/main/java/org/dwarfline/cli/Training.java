@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.dwarfline.Symbolizer;
 
 /** The run that the launcher records for its AOT cache: each line of src/main/training/commands, in one JVM. */
@@ -14,7 +13,7 @@ final class Training {
 
     static void main() throws IOException {
         for (String line : Files.readAllLines(Path.of("commands"))) {
-            Console console = new Console(new FileInputStream("addresses"), System.out, System.err, Map.of());
+            Console console = new Console(new FileInputStream("addresses"), System.out, System.err, System.getenv());
             if (!line.isBlank() && !line.startsWith("#") && Main.run(List.of(line.split(" +", -1)), console) != 0) {
                 System.err.println("training failed: " + line);
             }

@@ -7,7 +7,10 @@ import java.nio.file.Path;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.text.Numbers;
 
-/** Resolves the addresses on standard input through the library, in a JVM with its default settings. */
+/**
+ * Resolves the addresses on standard input through the library, in a JVM with its default settings. The arguments are a
+ * file, and how many times to open it afresh. Prints the seconds that each time took.
+ */
 public final class LibraryUser {
     private LibraryUser() {}
 
@@ -16,9 +19,16 @@ public final class LibraryUser {
                 .lines()
                 .mapToLong(Numbers::hex)
                 .toArray();
-        try (Symbolizer symbolizer = Symbolizer.create()) {
-            System.out.println(
-                    symbolizer.open(Path.of(args[0])).resolve(addresses).size());
+        int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 1;
+        for (int round = 0; round < rounds; round++) {
+            long start = System.nanoTime();
+            try (Symbolizer symbolizer = Symbolizer.create()) {
+                if (symbolizer.open(Path.of(args[0])).resolve(addresses).stream()
+                        .allMatch(resolution -> resolution.frames().isEmpty())) {
+                    throw new IOException("nothing in " + args[0] + " was resolved");
+                }
+            }
+            System.out.println((System.nanoTime() - start) / 1e9);
         }
     }
 }

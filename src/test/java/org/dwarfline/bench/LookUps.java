@@ -8,17 +8,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.dwarfline.bench.Race.Run;
 import org.dwarfline.testing.Tools;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Addresses through addr2line and through the library. */
+/** Addresses through addr2line. */
 final class LookUps extends Part {
     private static final List<String> SLOW_PEERS = List.of(
             "llvm-symbolizer --no-debuginfod --output-style=GNU --no-demangle -f -i -e",
@@ -26,17 +19,16 @@ final class LookUps extends Part {
             "eu-addr2line -f -i -e");
 
     @Override
-    void measure() throws IOException, RunnerException {
+    void measure() throws IOException {
         wholeProcesses();
         startUp();
-        warmLookUps();
     }
 
     private void wholeProcesses() throws IOException {
         line(
                 "| file | addresses | dwarfline | gimli | llvm-symbolizer | binutils | elfutils | peak MB, ours / gimli |");
         line("|---|--:|--:|--:|--:|--:|--:|--:|");
-        for (String name : List.of("libc", "python", "vmlinux", "libjvm")) {
+        for (String name : List.of("libc", "python", "vmlinux", "rados", "libjvm")) {
             Set<String> tooSlow = new HashSet<>();
             for (int count : List.of(1, 100_000, 1_000_000)) {
                 row(name, count, tooSlow);
@@ -63,7 +55,7 @@ final class LookUps extends Part {
                             .orElse(quick ? "" : "over " + Race.LIMIT_SECONDS + " s"))
                     .append(" | ");
         }
-        line("| %s | %,d | %.2f s | **%.2fx** | %s%.0f / %.0f |"
+        line("| %s | %,d | %.2f s | **%.2fx** | %s%.0f / %.0f = %.2f |"
                 .formatted(
                         name,
                         count,
@@ -71,45 +63,15 @@ final class LookUps extends Part {
                         gimli.speedUp(),
                         others,
                         median(gimli.ours(), Run::peakMegabytes),
-                        median(gimli.theirs(), Run::peakMegabytes)));
+                        median(gimli.theirs(), Run::peakMegabytes),
+                        median(gimli.ours(), Run::peakMegabytes) / median(gimli.theirs(), Run::peakMegabytes)));
     }
 
     private void startUp() throws IOException {
 
-        Race race = Race.run(Tools.words(OURS, corpus.resolve("python")), HELLO, corpus.resolve("python.1"), 21)
+        Race race = Race.run(Tools.words(OURS, corpus.resolve("python")), HELLO, corpus.resolve("python.1"), 20)
                 .orElseThrow();
         line("\nOne address in python takes %.1f times as long as a Java hello-world (%.0f ms)."
                 .formatted(1 / race.speedUp(), 1000 * median(race.theirs(), Run::seconds)));
-    }
-
-    private void warmLookUps() throws RunnerException {
-        double one = lookUpsPerSecond(1);
-        double two = lookUpsPerSecond(2);
-        line("\nIn process, with tables warm, one thread resolves %.2f million random addresses of libjvm a second."
-                .formatted(one / 1e6));
-        line("Two threads resolve %.2f times as many.".formatted(two / one));
-    }
-
-    private double lookUpsPerSecond(int threads) throws RunnerException {
-        // JMH's own timeout only interrupts the JVM that it forks.
-        Future<?> timeLimit = CompletableFuture.runAsync(
-                () -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly),
-                CompletableFuture.delayedExecutor(5, TimeUnit.MINUTES));
-        try {
-            return new Runner(new OptionsBuilder()
-                            .include(WarmLookUp.class.getName())
-                            .param("file", corpus.resolve("libjvm").toString())
-                            .param(
-                                    "addressList",
-                                    corpus.resolve("libjvm.1000000").toString())
-                            .threads(threads)
-                            .verbosity(VerboseMode.SILENT)
-                            .build())
-                    .runSingle()
-                    .getPrimaryResult()
-                    .getScore();
-        } finally {
-            timeLimit.cancel(false);
-        }
     }
 }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.dwarfline.testing.Tools;
-import org.openjdk.jmh.runner.RunnerException;
 
 /** The measurements of one part of docs/performance.md. */
 abstract class Part {
@@ -17,7 +16,7 @@ abstract class Part {
     final boolean quick = Boolean.getBoolean("quick");
     final StringBuilder text = new StringBuilder();
 
-    abstract void measure() throws IOException, RunnerException;
+    abstract void measure() throws IOException;
 
     final void line(String line) {
         System.out.println(line);

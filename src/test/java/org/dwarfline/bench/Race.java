@@ -10,7 +10,10 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.dwarfline.testing.Tools;
 
-/** Two commands run in turns on one input, as whole processes, so that a change in the machine's pace hits both. */
+/**
+ * Two commands run in turns on one input, as whole processes, so that a change in the machine's pace hits both. Each goes
+ * first in half of the rounds, since the run that follows a large process pays more for its fresh memory.
+ */
 record Race(List<Run> ours, List<Run> theirs) {
     static final int LIMIT_SECONDS = 10;
 
@@ -21,7 +24,7 @@ record Race(List<Run> ours, List<Run> theirs) {
 
     record Run(double seconds, double peakMegabytes) {}
 
-    /** Empty if the peer passes the time limit. */
+    /** Empty if the peer passes the time limit. An odd number of rounds, other than one, gains a round. */
     static Optional<Race> run(List<String> ours, List<String> theirs, Path input, int rounds) throws IOException {
         return run(ours, input, theirs, input, rounds, LIMIT_SECONDS);
     }
@@ -35,13 +38,19 @@ record Race(List<Run> ours, List<Run> theirs) {
             List<String> ours, Path input, List<String> theirs, Path theirInput, int rounds, int limit)
             throws IOException {
         Race race = new Race(new ArrayList<>(), new ArrayList<>());
-        for (int round = 0; round < rounds; round++) {
+        int evenRounds = rounds == 1 ? 1 : rounds + rounds % 2;
+        for (int round = 0; round < evenRounds; round++) {
+            if (round % 2 == 1) {
+                race.ours.add(time(ours, input, PATIENT_SECONDS).orElseThrow());
+            }
             Optional<Run> peer = time(theirs, theirInput, limit);
             if (peer.isEmpty()) {
                 return Optional.empty();
             }
             race.theirs.add(peer.get());
-            race.ours.add(time(ours, input, PATIENT_SECONDS).orElseThrow());
+            if (round % 2 == 0) {
+                race.ours.add(time(ours, input, PATIENT_SECONDS).orElseThrow());
+            }
         }
         return Optional.of(race);
     }
@@ -81,6 +90,7 @@ record Race(List<Run> ours, List<Run> theirs) {
     }
 
     static <T> double median(List<T> items, ToDoubleFunction<T> measure) {
-        return items.stream().mapToDouble(measure).sorted().toArray()[items.size() / 2];
+        double[] sorted = items.stream().mapToDouble(measure).sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 }

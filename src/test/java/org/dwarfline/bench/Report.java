@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import org.openjdk.jmh.runner.RunnerException;
 
 /** Measures the parts of docs/performance.md that are named, or all, and rewrites each between its markers. */
 public final class Report {
@@ -14,10 +13,11 @@ public final class Report {
 
     private Report() {}
 
-    public static void main(String[] names) throws IOException, RunnerException {
+    public static void main(String[] names) throws IOException {
         Locale.setDefault(Locale.ROOT);
         for (Part part : List.of(
                 new LookUps(),
+                new Library(),
                 new Packagings(),
                 new Indexes(),
                 new Queries(),
@@ -26,6 +26,7 @@ public final class Report {
                 new Traces(),
                 new Profiles(),
                 new Batches(),
+                new SmallContainer(),
                 new Width())) {
             String name = part.getClass().getSimpleName().toLowerCase(Locale.ROOT);
             if (names.length == 0 || List.of(names).contains(name)) {

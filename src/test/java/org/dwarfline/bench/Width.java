@@ -45,8 +45,7 @@ final class Width extends Part {
                 some,
                 gimli,
                 some);
-        String library =
-                "java -cp target/test-classes:target/dwarfline/lib/* " + LibraryUser.class.getName() + " " + file;
+        String library = Library.USER + " " + file;
         race("the library, in a new JVM | gimli", library, some, gimli + " -f -i", some);
         race("`symbolize` | gimli, demangling", LAUNCHER + " symbolize -e " + file, some, gimli + " -f -i -C", some);
         race("`llvm-symbolizer` | LLVM", drop + " -e " + file, some, LLVM + " -e " + file, some);

@@ -89,6 +89,15 @@ class AotCacheIT {
         assertThat(home.resolve("lib/aot/log")).content().doesNotContain("training failed");
     }
 
+    /** Making even one costs a short run tens of milliseconds. */
+    @Test
+    void aLookUpMakesNoLambdaOrProxy() throws IOException {
+        assertThat(usesCache(home)).isTrue();
+        assertThat(Files.readAllLines(folder.resolve("classes.log")))
+                .filteredOn(line -> !line.contains("source: shared objects file"))
+                .noneMatch(line -> line.contains("$$Lambda") || line.contains("$Proxy"));
+    }
+
     @Test
     void aMissingOneIsNotWaitedForByADropIn() throws IOException {
         Files.delete(cache);

@@ -99,23 +99,23 @@ public final class Handle implements AutoCloseable {
 
     public Entry entryAt(long id) throws FormatException {
         long[] cursor = new long[4];
-        check(Calls.dwarfline_entry_at(open(), id, cursor));
+        check(CursorCalls.dwarfline_entry_at(open(), id, cursor));
         return entry(cursor);
     }
 
     public @Nullable Entry child(Entry parent) throws FormatException {
         long[] cursor = cursor(parent);
-        return check(Calls.dwarfline_entry_child(open(), cursor)) ? entry(cursor) : null;
+        return check(CursorCalls.dwarfline_entry_child(open(), cursor)) ? entry(cursor) : null;
     }
 
     public @Nullable Entry sibling(Entry entry) throws FormatException {
         long[] cursor = cursor(entry);
-        return check(Calls.dwarfline_entry_sibling(open(), cursor)) ? entry(cursor) : null;
+        return check(CursorCalls.dwarfline_entry_sibling(open(), cursor)) ? entry(cursor) : null;
     }
 
     /** Two words a range: start and exclusive end. */
     public long[] ranges(long id) throws FormatException {
-        return words(Calls.dwarfline_entry_ranges(open(), id, result));
+        return words(CursorCalls.dwarfline_entry_ranges(open(), id, result));
     }
 
     /** The size of a variable's type; 0 if unknown. */
@@ -125,7 +125,7 @@ public final class Handle implements AutoCloseable {
 
     /** Five words an attribute: name, form, {@link ValueKind}, value, length of a block. */
     public long[] attributes(long id) throws FormatException {
-        return words(Calls.dwarfline_entry_attributes(open(), id, result));
+        return words(CursorCalls.dwarfline_entry_attributes(open(), id, result));
     }
 
     /** The entries below one that the query keeps, parents first. */

@@ -10,14 +10,21 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the library and binds {@link Calls} to it. Apart from {@link Shim} so that JNA itself may be missing. */
+/** Finds the library and loads it. Apart from {@link Shim} so that JNA itself may be missing. */
 final class Loader {
     private static final String FILE_NAME = "libdwarfline.so";
     private static final int RTLD_LAZY_LOCAL = 1;
 
+    private static volatile @Nullable NativeLibrary library;
+
     private Loader() {}
+
+    static NativeLibrary library() {
+        return Objects.requireNonNull(library);
+    }
 
     /** Loads the given file, or else the one in the jar. */
     static void load(@Nullable String path) throws IOException {
@@ -60,11 +67,10 @@ final class Loader {
             throw new IOException(file + " does not exist");
         }
         // JNA's default is RTLD_GLOBAL, which would offer libdw's symbols to the rest of the process.
-        NativeLibrary library = NativeLibrary.getInstance(file.getPath(), Map.of("open-flags", RTLD_LAZY_LOCAL));
+        library = NativeLibrary.getInstance(file.getPath(), Map.of("open-flags", RTLD_LAZY_LOCAL));
         int version = library.getFunction("dwarfline_abi_version").invokeInt(new Object[0]);
         if (version != Calls.ABI_VERSION) {
             throw new IOException(file + " has ABI version " + version + ", and this jar needs " + Calls.ABI_VERSION);
         }
-        Native.register(Calls.class, library);
     }
 }
