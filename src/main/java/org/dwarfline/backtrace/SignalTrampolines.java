@@ -7,8 +7,10 @@ import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.internal.collect.Unsigned;
+import org.dwarfline.internal.io.ByteSource;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.object.Formats;
+import org.dwarfline.internal.object.ObjectFile;
 import org.dwarfline.internal.object.Segment;
 import org.dwarfline.internal.text.FileNames;
 import org.dwarfline.model.Address;
@@ -49,11 +51,12 @@ final class SignalTrampolines {
         if (!C_LIBRARY.matcher(FileNames.baseName(binary.toString())).matches()) {
             return false;
         }
-        try (FileSource source = new FileSource(Path.of(binary.toString()))) {
-            for (Segment segment : Formats.open(source, null).segments()) {
+        try (ByteSource source = FileSource.open(Path.of(binary.toString()))) {
+            ObjectFile file = Formats.open(source, null);
+            for (Segment segment : file.segments()) {
                 if (Unsigned.fits(address - segment.address(), X86_64_CODE.capacity(), segment.fileSize())) {
                     ByteBuffer code = ByteBuffer.allocate(X86_64_CODE.capacity());
-                    source.read(segment.offset() + (address - segment.address()), code);
+                    file.source().read(segment.offset() + (address - segment.address()), code);
                     return code.flip().equals(X86_64_CODE);
                 }
             }

@@ -41,8 +41,7 @@ final class TombstoneFrames implements FrameReader {
         String details = rest.substring(path.length());
         Matcher id = SanitizerFrames.BUILD_ID.matcher(details);
         String buildId = id.find() ? id.group(1) : null;
-        // A library that is loaded straight from its package follows the package's path and a "!".
-        NativeModule module = modules.named(path.substring(path.indexOf('!') + 1), buildId);
+        NativeModule module = modules.named(path, buildId);
         Address address = Address.of(Numbers.hex(frame.group(1)));
         Matcher symbol = SYMBOL.matcher(details);
         NativeModule.Locator locator = buildId == null && symbol.find()

@@ -8,6 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
+import org.dwarfline.internal.io.RawPaths;
+import org.dwarfline.internal.locate.Archives;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,8 +66,8 @@ public final class Session {
     }
 
     private static Path folder(Flag flag, String name) throws IOException {
-        Path path = Path.of(name);
-        if (!Files.isDirectory(path)) {
+        Path path = RawPaths.recovered(Path.of(name));
+        if (!Files.isDirectory(path) && !(flag.equals(DEBUG_DIR) && Archives.isArchive(path))) {
             throw new IOException(flag + " " + path + ": not a directory");
         }
         return path;

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import org.dwarfline.backtrace.Annotator;
+import org.dwarfline.internal.locate.Archives;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.Shortfall;
 import org.dwarfline.process.AddressKind;
@@ -75,7 +76,11 @@ final class Symbolize extends Command {
         flags.context().ifPresent(builder::context);
         for (String file : arguments.values(EXE)) {
             // A mistyped name is better refused now than reported after the last frame.
-            session.open(file, null);
+            if (Archives.isArchive(Path.of(file))) {
+                Archives.requireReadable(Path.of(file));
+            } else {
+                session.open(file, null);
+            }
             builder.file(Path.of(file));
         }
         return builder.build();

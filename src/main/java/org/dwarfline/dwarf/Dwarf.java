@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.function.FailableBiFunction;
 import org.dwarfline.internal.concurrent.Cleanup;
+import org.dwarfline.internal.io.ByteSource;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.io.FormatException;
 import org.dwarfline.internal.line.ShortAddresses;
@@ -68,7 +69,7 @@ public final class Dwarf implements AutoCloseable {
      */
     @SuppressWarnings({"exports", "InvalidBlockTag"}) // Only this module can name the paths' type.
     public static Dwarf open(Path path, SearchPaths places, @Nullable String nativeProblem) throws IOException {
-        try (FileSource source = new FileSource(path)) {
+        try (ByteSource source = FileSource.open(path)) {
             ObjectFile file = Formats.open(source, null);
             if (nativeProblem != null) {
                 throw new IOException("entries cannot be read without the native library: " + nativeProblem);

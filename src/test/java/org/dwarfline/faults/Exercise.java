@@ -19,6 +19,7 @@ import org.dwarfline.dwarf.CompileUnit;
 import org.dwarfline.dwarf.Die;
 import org.dwarfline.dwarf.DwAt;
 import org.dwarfline.dwarf.Dwarf;
+import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SymbolMatch;
 import org.dwarfline.process.AddressSpace;
@@ -43,6 +44,10 @@ final class Exercise {
                         || binary.isIndexed()
                         || !binary.hasDebugInformation()
                         || walk(sample.resolve("binary"));
+            } else if (Files.exists(sample.resolve("app.jar"))) {
+
+                query(symbolizer.find(BinaryId.of("libmixed.so", null), List.of(sample.resolve("app.jar"))));
+                return true;
             } else if (Files.exists(sample.resolve("maps"))) {
                 AddressSpace space =
                         AddressSpace.ofMaps(symbolizer, new String(Files.readAllBytes(sample.resolve("maps")), UTF_8));
@@ -100,8 +105,8 @@ final class Exercise {
         if (!binary.isIndexed()) {
             binary.addressesOf("shapes.h", 5);
             binary.functionsNamed("twice");
-            binary.saveIndex(Path.of(binary + ".dwarfline"));
-            Files.delete(Path.of(binary + ".dwarfline"));
+            Files.delete(binary.saveIndex(Path.of(binary.toString().replaceFirst("!.*", "") + ".dwarfline"))
+                    .path());
         }
     }
 

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.dwarfline.cli.Commands;
 import org.dwarfline.testing.Tools;
 
@@ -20,6 +22,15 @@ final class Samples {
         Tools.run("sh testdata/containers/build.sh", FOLDER);
         Tools.run("sh testdata/names/samples.sh", FOLDER);
         Path program = FOLDER.resolve("dwarf5/binary");
+        try (ZipOutputStream jar =
+                new ZipOutputStream(Files.newOutputStream(folder("jar").resolve("app.jar")))) {
+            jar.putNextEntry(new ZipEntry("linux/libmixed.so"));
+            Files.copy(FOLDER.resolve("separate/binary"), jar);
+            jar.putNextEntry(new ZipEntry("linux/binary.debug"));
+            Files.copy(FOLDER.resolve("separate/binary.debug"), jar);
+            jar.putNextEntry(new ZipEntry("linux/libother.so"));
+            Files.copy(program, jar);
+        }
         Commands.run("", "index -o", folder("index").resolve("binary"), program);
         Tools.run("bash testdata/lttng/record.sh", FOLDER.resolveSibling("sample-trace"), "bare", "gcc");
         for (String variant : List.of("bare", "gcc")) {

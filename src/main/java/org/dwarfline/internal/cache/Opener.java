@@ -39,7 +39,7 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
 
     /** With a build id, it refuses any other build before it reads much. */
     Resolver open(Path path, @Nullable String architecture, @Nullable String buildId) throws IOException {
-        try (FileSource source = new FileSource(path)) {
+        try (ByteSource source = FileSource.open(path)) {
             if (IndexReader.isIndex(source)) {
                 IndexReader index = IndexFiles.open(path, !pureJava);
                 if (buildId != null && !buildId.equals(index.outline().buildId())) {
@@ -112,7 +112,7 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
     /** The complete and sound index of a file's build in a store, from the file's headers alone. */
     public static Optional<Path> storedIndexOf(Path path, @Nullable String architecture, Path store)
             throws IOException {
-        try (FileSource source = new FileSource(path)) {
+        try (ByteSource source = FileSource.open(path)) {
             ObjectFile file = Formats.open(source, architecture);
             return file.buildId() instanceof String id
                     ? IndexFiles.soundIndexIn(store, id, file.architecture())
@@ -142,7 +142,7 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
     }
 
     private DwarfResolver reopen(Path path, Outline expected) throws IOException {
-        try (FileSource source = new FileSource(path)) {
+        try (ByteSource source = FileSource.open(path)) {
             ObjectFile file = Formats.open(source, expected.architecture());
             if (!Objects.equals(file.buildId(), expected.buildId())
                     || !file.architecture().equals(expected.architecture())) {

@@ -52,7 +52,7 @@ public final class CompressedFiles {
         } catch (IOException | LinkageError | OutOfMemoryError e) {
             source.requireUnchanged();
             throw new FormatException(
-                    method + ": " + (e instanceof EOFException ? "the file is truncated" : e.getMessage()));
+                    method + ": " + (e instanceof EOFException ? "the file is truncated" : LoadFailure.explain(e)));
         }
     }
 

@@ -7,6 +7,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.dwarfline.internal.concurrent.Parallel;
@@ -36,7 +37,12 @@ public final class FileIdentity {
 
     /** Refuses all but regular files, since opening a FIFO would block. */
     public static FileIdentity of(Path path) throws IOException {
-        Map<String, Object> attributes = Files.readAttributes(path, ATTRIBUTES);
+        if (ZipMember.at(path) instanceof ZipMember member) {
+            Map<String, Object> ofArchive = new HashMap<>(of(member.archive()).attributes);
+            ofArchive.put("member", member.name());
+            return new FileIdentity(ofArchive);
+        }
+        Map<String, Object> attributes = Files.readAttributes(RawPaths.recovered(path), ATTRIBUTES);
         if (!attributes.getOrDefault("isRegularFile", false).equals(true)) {
             throw new IOException(
                     attributes.getOrDefault("isDirectory", false).equals(true)

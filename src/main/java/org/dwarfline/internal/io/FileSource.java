@@ -24,7 +24,13 @@ public final class FileSource implements ByteSource {
     public FileSource(Path path) throws IOException {
         this.path = path;
         identity = FileIdentity.of(path);
-        descriptor = new Descriptor(path, identity);
+        descriptor = new Descriptor(RawPaths.recovered(path), identity);
+    }
+
+    /** A file, or a {@linkplain ZipMember member of an archive}. */
+    public static ByteSource open(Path path) throws IOException {
+        ZipMember member = ZipMember.at(path);
+        return member == null ? new FileSource(path) : member.read();
     }
 
     /** The whole of a regular file, which may have at most so many bytes. */

@@ -18,7 +18,7 @@ public final class WholeFile {
 
     /** A device, a pipe or an open descriptor such as /dev/stdout is just written to. */
     public static void write(Path path, FailableConsumer<OutputStream, IOException> content) throws IOException {
-        Path target = target(path);
+        Path target = target(RawPaths.recovered(path));
         if (isStream(target)) {
             try (OutputStream out = new NamedOutput(path, path)) {
                 content.accept(out);

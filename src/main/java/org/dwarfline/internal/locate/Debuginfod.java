@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.dwarfline.internal.object.DebugSection;
+import org.dwarfline.internal.object.ModuleImage;
 import org.dwarfline.internal.object.ObjectFile;
 import org.dwarfline.model.Account.Part;
 import org.dwarfline.model.DownloadListener;
@@ -145,10 +146,7 @@ public final class Debuginfod {
 
     private static void requireContents(ObjectFile file, Artifact artifact) throws IOException {
         if (artifact == Artifact.EXECUTABLE) {
-            // A debug file lists the code's sections without their bytes.
-            if (file.sections().stream()
-                    .anyMatch(section ->
-                            section.isCode() && section.size() != 0 && file.section(section.name()) == null)) {
+            if (!ModuleImage.hasCode(file)) {
                 throw new IOException("it has no code");
             }
         } else if (!file.has(DebugSection.INFO) && !file.has(DebugSection.LINE) && !file.has(DebugSection.STR)) {

@@ -3,6 +3,7 @@ package org.dwarfline.internal.locate;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.dwarfline.internal.io.ByteSource;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.object.Formats;
 import org.dwarfline.internal.object.ModuleImage;
@@ -31,7 +32,7 @@ public final class Executables {
     }
 
     private static Executable open(Path path) throws IOException {
-        try (FileSource source = new FileSource(path)) {
+        try (ByteSource source = FileSource.open(path)) {
             ObjectFile file = Formats.open(source, null);
             requireCode(file);
             return new Executable(path, file.buildId());

@@ -5,10 +5,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
 import org.apache.commons.lang3.function.FailableFunction;
 import org.apache.commons.lang3.function.FailableSupplier;
-import org.dwarfline.internal.text.FileNames;
+import org.dwarfline.internal.io.ZipMember;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.DebugLink;
 import org.dwarfline.model.Miss;
@@ -49,7 +50,12 @@ public final class ModuleLocator<T extends ModuleLocator.Candidate> {
 
     /** Whether a file has a module's name, or is called as its debug file or index would be. */
     public static boolean standsFor(Path file, String name) {
-        return SearchPaths.namesFor(name).contains(String.valueOf(file.getFileName()));
+        if (Archives.isArchive(file)) {
+            return !Archives.offers(file, name, null).isEmpty();
+        }
+        return ZipMember.at(file) != null
+                ? Archives.goesBy(file, name)
+                : SearchPaths.namesFor(name).contains(String.valueOf(file.getFileName()));
     }
 
     /** Call it once. {@code byBuildId} gives a build's index or debug file. */
@@ -58,7 +64,7 @@ public final class ModuleLocator<T extends ModuleLocator.Candidate> {
         DebugLink link = id.debugLink();
         boolean isVerifiable = buildId != null || link != null;
         Path path = usablePath();
-        String name = path == null ? "" : Strings.CS.removeEnd(FileNames.baseName(path.toString()), DELETED);
+        String name = path == null ? "" : Strings.CS.removeEnd(Archives.nameOf(path), DELETED);
         considerGiven(given, name);
         if (best == null && path != null && KernelModules.isModuleName(path)) {
             considerKernelModules(KernelModules.filesNamed(path, given, paths.givenDirectories()));
@@ -72,6 +78,11 @@ public final class ModuleLocator<T extends ModuleLocator.Candidate> {
         // With nothing to verify it by, a namesake is trusted only where the module's own file is not at hand.
         if (path != null && (best == null || isVerifiable)) {
             paths.namesakes(path.resolveSibling(name), buildId != null).forEach(file -> consider(() -> file));
+        }
+        if (best == null || (isVerifiable && !best.hasDebugInformation())) {
+            Path own = path == null || buildId == null ? null : Archives.holding(paths.inSysroot(path));
+            Stream.concat(Stream.ofNullable(own), Archives.in(paths.givenDirectories()).stream())
+                    .forEach(archive -> considerArchive(archive, name));
         }
         if (best == null && buildId != null) {
             consider(() -> byBuildId.apply(buildId));
@@ -98,10 +109,26 @@ public final class ModuleLocator<T extends ModuleLocator.Candidate> {
     private void considerGiven(List<Path> given, String name) {
         for (Path file : given) {
             Miss earlier = refusal;
-            if (id.buildId() != null || standsFor(file, name)) {
+            if (Archives.isArchive(file)) {
+                considerArchive(file, name);
+            } else if (id.buildId() != null || standsFor(file, name)) {
                 consider(() -> file);
             }
             refusal = standsFor(file, name) ? refusal : earlier;
+        }
+    }
+
+    /** A JAR often has one library for each of several machines, which only a build id or debug link tells apart. */
+    private void considerArchive(Path archive, String name) {
+        List<Path> offers = Archives.offers(archive, name, id.buildId());
+        if (id.buildId() == null
+                && id.debugLink() == null
+                && offers.stream().map(Path::getParent).distinct().count() > 1) {
+            refusal = new Miss(
+                    Miss.Reason.NO_BINARY,
+                    "several libraries of an archive have its name; name one, such as " + offers.getFirst());
+        } else {
+            offers.forEach(member -> consider(() -> member));
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
+import org.dwarfline.internal.io.ByteSource;
 import org.dwarfline.internal.io.FileSource;
 import org.dwarfline.internal.object.Formats;
 import org.dwarfline.internal.object.ObjectFile;
@@ -59,7 +60,7 @@ final class SearchLog {
     }
 
     <T> T open(Path path, Use<T> use) throws IOException {
-        try (FileSource source = new FileSource(path)) {
+        try (ByteSource source = FileSource.open(path)) {
             return use.of(Formats.open(source, architecture), path);
         }
     }

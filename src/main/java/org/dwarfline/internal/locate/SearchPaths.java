@@ -90,9 +90,18 @@ public record SearchPaths(
     }
 
     private List<Path> directories() {
-        List<Path> directories = new ArrayList<>(givenDirectories);
+        List<Path> directories = givenFolders();
         addInBothRoots(directories, SYSTEM_DIRECTORY);
         return directories;
+    }
+
+    /** The given directories, of which an archive counts as a folder of its members. */
+    private List<Path> givenFolders() {
+        List<Path> folders = new ArrayList<>();
+        for (Path directory : givenDirectories) {
+            folders.add(Archives.asFolder(directory));
+        }
+        return folders;
     }
 
     private void addInBothRoots(Collection<Path> paths, Path path) {
@@ -142,7 +151,7 @@ public record SearchPaths(
                 }
             }
         }
-        for (Path directory : givenDirectories) {
+        for (Path directory : givenFolders()) {
             paths.add(under(directory, Path.of(name)));
         }
         return paths;
@@ -195,7 +204,7 @@ public record SearchPaths(
                 bases.addAll(withParents(folder));
             }
         }
-        bases.addAll(givenDirectories);
+        bases.addAll(givenFolders());
         int names = recorded.getNameCount();
         for (Path base : bases) {
             for (int first = names - 1; first >= 0; first--) {

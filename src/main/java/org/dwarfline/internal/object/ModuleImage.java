@@ -35,9 +35,9 @@ public final class ModuleImage implements Closeable {
 
     /** Opens a file that a search has found, and checks that it is still of that build. */
     public static ModuleImage open(Path path, @Nullable String buildId) throws IOException {
-        FileSource source = null;
+        ByteSource source = null;
         try {
-            source = new FileSource(path);
+            source = FileSource.open(path);
             ObjectFile file = Formats.open(source, null);
             if (buildId != null && !buildId.equals(file.buildId())) {
                 throw FileSource.changed();
