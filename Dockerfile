@@ -7,12 +7,12 @@ COPY scripts/setup.sh scripts/
 RUN bash -c 'source scripts/setup.sh && need_build_tools'
 COPY . .
 # The launcher makes its AOT cache in the final stage, for that Java and that folder.
-# jlink leaves hundreds of megabytes of debug information in Debian's libjvm.
+# Debian's modules hold over 700 MB of debug files, which jlink would copy.
 RUN scripts/build \
     && mkdir -p /out/opt && tar -xzf target/dwarfline-*.tar.gz -C /out/opt \
     && modules=$(sed -En 's/^ *requires (static )?((java|jdk)\..*);/\2/p' src/main/java/module-info.java | paste -sd,) \
     && jlink --add-modules "java.logging,$modules" \
-        --strip-debug --no-header-files --no-man-pages --output /out/opt/java \
+        --strip-debug --exclude-files='**.debuginfo' --no-header-files --no-man-pages --output /out/opt/java \
     && find /out/opt/java -name '*.so' -exec strip --strip-unneeded {} +
 
 FROM ${BASE}
