@@ -174,7 +174,10 @@ public final class Binary implements AutoCloseable {
         });
     }
 
-    /** The symbols with this linkage name. There may be several if they are static or versioned. */
+    /**
+     * The symbols with this linkage name. There may be several if they are static or versioned. If there is none, and
+     * more than an index is at hand, those that demangle to it, or that differ by ThinLTO's suffix ".llvm.N".
+     */
     public List<SymbolMatch> symbolsNamed(String symbol) {
         return ask(loaded -> loaded.symbolsNamed(symbol));
     }

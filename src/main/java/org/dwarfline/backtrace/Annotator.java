@@ -8,13 +8,19 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.lang3.Validate;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.print.SourceLines;
 import org.dwarfline.model.Shortfall;
 import org.dwarfline.process.AddressKind;
+import org.dwarfline.process.AddressSpace;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds functions, lines and inlined calls to the native backtraces in any text. Safe for any number of threads.
@@ -28,6 +34,9 @@ public final class Annotator {
     public static final class Builder {
         private final Symbolizer symbolizer;
         private final List<Path> files = new ArrayList<>();
+        private final Map<String, Path> filesByName = new HashMap<>();
+        private @Nullable AddressSpace space;
+        private @Nullable Long loadAddress;
         private AddressKind bareKind = AddressKind.EXACT;
         private boolean coloured;
         private int context = NO_SOURCE;
@@ -42,6 +51,32 @@ public final class Annotator {
          */
         public Builder file(Path file) {
             files.add(file);
+            return this;
+        }
+
+        /** Adds a file for the module that the text calls by this name or path. A build id in the text must still match. */
+        public Builder file(String module, Path file) {
+            filesByName.put(module, file);
+            return file(file);
+        }
+
+        /** Where the modules lay, for frames that have only a run-time address. Bare addresses are then such frames. */
+        public Builder addressSpace(AddressSpace modules) {
+            space = modules;
+            return this;
+        }
+
+        /**
+         * The same for the first file alone: the run-time address of its first byte.
+         *
+         * @throws IllegalArgumentException if that is not the start of a page
+         */
+        public Builder loadAddress(long address) {
+            Validate.isTrue(
+                    (address & LoadAddresses.PAGE_MASK) == 0,
+                    "the load address %#x is not the start of a page",
+                    address);
+            loadAddress = address;
             return this;
         }
 
@@ -64,7 +99,9 @@ public final class Annotator {
             return this;
         }
 
+        /** Throws {@link IllegalStateException} if there is a load address, and no file. */
         public Annotator build() {
+            Validate.validState(loadAddress == null || !files.isEmpty(), "a load address needs a file");
             return new Annotator(this);
         }
     }
@@ -72,16 +109,21 @@ public final class Annotator {
     private static final int NO_SOURCE = -1;
 
     private final Symbolizer symbolizer;
-    private final List<Path> files;
-    private final AddressKind bareKind;
+    private final ModuleSettings settings;
+    private final Set<Path> unused = ConcurrentHashMap.newKeySet();
     private final boolean coloured;
     private final int context;
     private final AtomicLong framesFound = new AtomicLong();
 
     private Annotator(Builder builder) {
         symbolizer = builder.symbolizer;
-        files = List.copyOf(builder.files);
-        bareKind = builder.bareKind;
+        settings = new ModuleSettings(
+                List.copyOf(builder.files),
+                Map.copyOf(builder.filesByName),
+                builder.space,
+                builder.loadAddress,
+                builder.bareKind);
+        unused.addAll(builder.files);
         coloured = builder.coloured;
         context = builder.context;
     }
@@ -98,7 +140,7 @@ public final class Annotator {
     public String annotate(String text) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try {
-            annotate(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)), out);
+            scanText(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)), annotations(out));
         } catch (IOException e) {
             throw new AssertionError("arrays cannot fail", e);
         }
@@ -106,20 +148,34 @@ public final class Annotator {
     }
 
     /**
-     * Copies every byte, annotating frames, and flushes whenever the input pauses. It closes neither stream.
+     * Copies every byte, annotating frames, and flushes whenever the input pauses. It closes neither stream. Input in gzip or zstd is unpacked.
      *
      * @return the modules that have frames with no line, and why
+     * @throws NotTextException if the input is a binary file, or UTF-16
      */
     public List<Shortfall> annotate(InputStream in, OutputStream out) throws IOException {
-        return scan(in, new Annotations(out, coloured, context == NO_SOURCE ? null : new SourceLines(context)));
+        return scan(in, annotations(out));
+    }
+
+    private Annotations annotations(OutputStream out) {
+        return new Annotations(out, coloured, context == NO_SOURCE ? null : new SourceLines(context));
     }
 
     /** The same for a program that wants the frames as values. */
     public List<Shortfall> scan(InputStream in, BacktraceListener listener) throws IOException {
-        BacktraceScanner scanner = new BacktraceScanner(in, listener, new NamedModules(symbolizer, files, bareKind));
+        return scanText(LogInput.open(in), listener);
+    }
+
+    private List<Shortfall> scanText(InputStream in, BacktraceListener listener) throws IOException {
+        BacktraceScanner scanner = new BacktraceScanner(in, listener, new NamedModules(symbolizer, settings, unused));
         scanner.run();
         framesFound.addAndGet(scanner.frameCount);
         return scanner.shortfalls.all();
+    }
+
+    /** The files that no frame so far has been in, or has named. */
+    public List<Path> unusedFiles() {
+        return settings.files().stream().distinct().filter(unused::contains).toList();
     }
 
     /** In all texts that it has finished, with or without an answer. */

@@ -8,21 +8,36 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
+import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
+import org.dwarfline.process.RuntimeAddress;
 
-/** Link-time addresses in the first file that was given, alone on a line or at the end of one after a log's prefix. */
+/**
+ * Addresses alone on a line, or at the end of one after a log's prefix. They are link-time ones in the first file that
+ * was given, unless the user has said where the modules lay.
+ */
 final class BareAddresses implements FrameReader {
     private static final Pattern WORDS = Pattern.compile("[\\s,\\uFEFF]+");
     private static final Pattern ADDRESS = Pattern.compile("(0[xX])?" + HEX);
-    /** How a prefix or a frame's number ends. After any other word, a number is taken for part of a sentence. */
-    private static final Pattern LEAD = Pattern.compile("|.*[\\d:\\]|Z]|at|pc|PC|-|[A-Z]+");
+    /**
+     * How a log's prefix or a frame's number ends. After any other word, such as "flags:" or "r8", a number is taken for
+     * a value.
+     */
+    private static final Pattern LEAD = Pattern.compile(
+            "|.*(?:[\\]|]:?|\\.\\w+:\\d+:?)|[^a-zA-Z]*(?:T[^a-zA-Z]+)?[\\dZ]:?|-|:"
+                    + "|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|[VDIWEF]|(?i:at|pc|ip|lr|frame|caller|stack|stderr|stdout)):?");
+
+    /** syslog's date, host and tag, whose tag may be any word. */
+    private static final Pattern SYSLOG = Pattern.compile("\\w{3} [ \\d]\\d [\\d:.]{8,} \\S+ \\S+:\\s+0[xX]");
 
     private final Matcher alone = ADDRESS.matcher("");
     private final NamedModules modules;
+    private final boolean canResolve;
 
     BareAddresses(NamedModules modules) {
         this.modules = modules;
+        canResolve = modules.hasGivenFiles() || modules.settings.placesAddresses();
     }
 
     @Override
@@ -50,7 +65,7 @@ final class BareAddresses implements FrameReader {
             addresses.push(Numbers.hex(address.group(2)));
         }
         String lead = addresses.size() == words.size() ? "" : words.get(words.size() - addresses.size() - 1);
-        if (LEAD.matcher(lead).matches()) {
+        if (LEAD.matcher(lead).matches() || SYSLOG.matcher(line.text()).lookingAt()) {
             for (long address : addresses) {
                 frames.add(pending(address, !lead.isEmpty() || !isMarked));
             }
@@ -58,16 +73,23 @@ final class BareAddresses implements FrameReader {
     }
 
     private PendingFrame pending(long address, boolean isGuess) {
-        NativeModule module = modules.mainProgram();
-        ModuleAddress located = ModuleAddress.of(module, Address.of(address), modules.bareKind);
-        PendingFrame pending = new PendingFrame(BacktraceFormat.BARE, module.name(), false, () -> located);
+        AddressKind kind = modules.settings.bareKind();
+        PendingFrame pending;
+        if (modules.settings.placesAddresses()) {
+            pending = PendingFrame.of(BacktraceFormat.BARE, new Unplaced(new RuntimeAddress(address, kind), "", null));
+        } else {
+            NativeModule module = modules.mainProgram();
+            ModuleAddress located = ModuleAddress.of(module, Address.of(address), kind);
+            pending = new PendingFrame(BacktraceFormat.BARE, module.name(), false, () -> located);
+        }
         return isGuess ? pending.asGuess() : pending;
     }
 
     /** One that ends in a number: in a word that starts with "0x", or in one that is the whole line. */
     @Override
     public boolean wants(byte[] bytes, int start, int end) {
-        return modules.hasGivenFiles() && endsInNumber(bytes, start, end);
+        // With nothing to look it up in, an address is only worth counting as a frame where it is the whole line.
+        return (canResolve || (end - start > 2 && bytes[start + 1] == 'x')) && endsInNumber(bytes, start, end);
     }
 
     private static boolean endsInNumber(byte[] bytes, int start, int end) {

@@ -10,13 +10,19 @@ import org.dwarfline.internal.text.Numbers;
 interface FrameReader {
     String HEX = Numbers.HEX;
 
+    /** A frame's number, as a group of a pattern. */
+    String INDEX = "(?<!\\d)(\\d{1,6})";
+
     /** Frames that are more lines apart are in different stacks. Other threads' lines may come between those of one. */
     int MAX_GAP = 8;
 
-    /** Every line that it wants has one of these in it. A "*" stands for digits and spaces, and follows a "#". */
+    /**
+     * Every line that it wants has one of these in it. A "*" stands for decimal digits, a "%" for hexadecimal ones, and a
+     * space for spaces. Each ends in "0x", or has one of the rare bytes that {@link LinePrefilter} lists.
+     */
     List<String> clues();
 
-    /** For a format that has no clues: whether it wants a line that has none of any other. */
+    /** For a format that has no clues: whether it wants a line that no other has taken. */
     default boolean wants(byte[] bytes, int start, int end) {
         return false;
     }

@@ -2,28 +2,70 @@ package org.dwarfline.backtrace;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
+import org.dwarfline.backtrace.PendingFrame.Rule;
 import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
-import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
 import org.dwarfline.model.SymbolMatch;
+import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.ModuleAddress;
-import org.dwarfline.process.NativeModule;
+import org.dwarfline.process.RuntimeAddress;
 import org.jspecify.annotations.Nullable;
 
 /** {@code PATH(SYMBOL+0xOFFSET) [0xADDRESS]}, in which all but the address may be left out. */
 final class GlibcFrames implements FrameReader {
     private static final Pattern ADDRESS = Pattern.compile("\\[0x" + HEX + "]");
-    private static final Pattern PLACE = Pattern.compile("\\((?:([^\\s()]*?)([+-])(?:0x)?" + HEX + ")?\\) ?");
-    private static final long PAGE_MASK = 0xfff;
+    private static final Pattern PLACE = Pattern.compile("\\((?:(.*)([+-])(?:0x)?" + HEX + ")?\\) ?");
+    /** MariaDB prints this for the frames that it has resolved itself. */
+    private static final Pattern RESOLVED = Pattern.compile(":\\d++\\(.*\\)$");
+
+    /**
+     * What dladdr tells of an address.
+     *
+     * @param offset from the symbol, or the link-time address if that is empty
+     */
+    record Place(String symbol, long offset, long address) {
+        /** With no offset the load bias is 0. */
+        static Place of(@Nullable String symbol, @Nullable String sign, @Nullable String digits, long address) {
+            long offset = digits == null ? address : Numbers.hex(digits) * ("-".equals(sign) ? -1 : 1);
+            // Ceph puts "()" after every name that it cannot demangle, the empty one too.
+            return new Place(symbol == null || symbol.equals("()") ? "" : symbol, offset, address);
+        }
+
+        PendingFrame in(NamedModules modules, String path, BacktraceFormat format) {
+            ModuleAddress located = new ModuleAddress(modules.program(path), this::locate, AddressKind.RETURN);
+            PendingFrame frame = new PendingFrame(format, path, !symbol.isEmpty(), () -> located);
+            frame.isTrampoline = SignalTrampolines.isNamed(symbol);
+            return frame.inStack(Rule.RAW, PendingFrame.UNNUMBERED);
+        }
+
+        /** Code moves by whole pages, which tells versions of a symbol apart, and exposes most other builds. */
+        private Address locate(Binary binary) throws MissException {
+            if (symbol.isEmpty()) {
+                if (offset == address
+                        && binary.isPositionIndependent()
+                        && binary.loadedRange().start() == 0) {
+                    throw SymbolChecks.otherBuild(
+                            binary, "it can be loaded anywhere, and the frame's had a fixed address");
+                }
+                return Address.of(offset);
+            }
+            List<Address> fitting = new ArrayList<>();
+            List<SymbolMatch> symbols = SymbolChecks.named(binary, symbol);
+            for (SymbolMatch match : symbols) {
+                Address linked = match.start().plus(offset);
+                if (((linked.value() ^ address) & LoadAddresses.PAGE_MASK) == 0) {
+                    fitting.add(linked);
+                }
+            }
+            return SymbolChecks.only(fitting, symbols, symbol, binary);
+        }
+    }
 
     private final NamedModules modules;
-    private final CallChain chain = new CallChain();
 
     GlibcFrames(NamedModules modules) {
         this.modules = modules;
@@ -41,9 +83,8 @@ final class GlibcFrames implements FrameReader {
         int start = 0;
         for (int at = text.indexOf("[0x"); at >= 0; at = text.indexOf("[0x", at + 1)) {
             if (address.region(at, text.length()).lookingAt()) {
-                boolean endsLine = text.substring(address.end()).isBlank();
                 PendingFrame pending =
-                        read(line.number(), text.substring(start, at), Numbers.hex(address.group(1)), endsLine);
+                        read(text.substring(start, at), Numbers.hex(address.group(1)), address.end() == text.length());
                 if (pending != null) {
                     frames.add(pending);
                 }
@@ -52,53 +93,37 @@ final class GlibcFrames implements FrameReader {
         }
     }
 
-    private @Nullable PendingFrame read(long lineNumber, String before, long address, boolean endsLine) {
-        int open = before.lastIndexOf('(');
-        Matcher place = PLACE.matcher(before).region(Math.max(0, open), before.length());
-        if (open < 1 || !place.matches() || before.charAt(open - 1) == ' ') {
-            return endsLine ? withoutPlace(lineNumber, before, address) : null;
+    private @Nullable PendingFrame read(String before, long address, boolean endsLine) {
+        int open = SanitizerFrames.openingParenthesis(before, before.lastIndexOf(')'));
+        Matcher parts = PLACE.matcher(before).region(Math.max(0, open), before.length());
+        if (open < 0 || !parts.matches()) {
+            return endsLine && !RESOLVED.matcher(before).find() ? withoutPlace(before, address) : null;
         }
-        String path = PathAfterPrefix.find(modules, before.substring(0, open));
-        String symbol = Objects.requireNonNullElse(place.group(1), "");
-        // With no offset the load bias is 0.
-        long offset = place.group(3) == null
-                ? address
-                : Numbers.hex(place.group(3)) * (place.group(2).equals("-") ? -1 : 1);
-        NativeModule.Locator locator =
-                symbol.isEmpty() ? binary -> Address.of(offset) : binary -> fromSymbol(binary, symbol, offset, address);
-        NativeModule module = modules.program(path);
-        return new PendingFrame(
-                BacktraceFormat.GLIBC, path, !symbol.isEmpty(), chain.next(lineNumber, module, locator, symbol));
+        Place place = Place.of(parts.group(1), parts.group(2), parts.group(3), address);
+        String lead = before.substring(0, open);
+        boolean endsInWord = !lead.isEmpty() && !lead.endsWith(" ");
+        String path = endsInWord ? PathAfterPrefix.find(modules, lead) : "";
+        String titled = modules.knows(path) ? null : ProcessTitles.programIn(modules, lead);
+        if (titled != null || endsInWord) {
+            return place.in(modules, titled != null ? titled : path, BacktraceFormat.GLIBC);
+        }
+        // Ceph leaves the module out.
+        long distance = place.symbol.isEmpty() ? Unplaced.UNKNOWN : place.offset;
+        Unplaced unplaced = new Unplaced(RuntimeAddress.returningTo(address), place.symbol, distance, null);
+        return parts.group(3) == null ? null : inStack(unplaced);
     }
 
     /** {@code PATH[0xADDRESS]} from a program at a fixed address, or {@code [0xADDRESS]} from a static one. */
-    private @Nullable PendingFrame withoutPlace(long lineNumber, String before, long address) {
+    private PendingFrame withoutPlace(String before, long address) {
         String path = PathAfterPrefix.find(modules, before.stripTrailing());
         boolean hasPath = path.contains("/") || (!before.endsWith(" ") && !path.isEmpty());
-        NativeModule module = hasPath ? modules.program(path) : modules.mainProgram();
-
-        NativeModule.Locator locator = binary -> {
-            if (binary.isPositionIndependent()) {
-                throw new MissException(
-                        Miss.Reason.NOT_MAPPED, "it can be loaded anywhere, and the text does not say where it was");
-            }
-            return Address.of(address);
-        };
-        Supplier<ModuleAddress> lookUp = chain.next(lineNumber, module, locator, "");
-        PendingFrame pending = new PendingFrame(BacktraceFormat.GLIBC, hasPath ? path : module.name(), false, lookUp);
+        String titled = hasPath && !modules.knows(path) ? ProcessTitles.programIn(modules, before) : null;
+        PendingFrame pending = inStack(
+                new Unplaced(RuntimeAddress.returningTo(address), "", titled != null ? titled : hasPath ? path : null));
         return (path.contains("/") && !before.endsWith(" ")) || before.isBlank() ? pending : pending.asGuess();
     }
 
-    /** Code moves by whole pages, which tells versions of a symbol apart, and exposes most other builds. */
-    private static Address fromSymbol(Binary binary, String symbol, long offset, long runtime) throws MissException {
-        List<Address> fitting = new ArrayList<>();
-        List<SymbolMatch> symbols = binary.symbolsNamed(symbol);
-        for (SymbolMatch match : symbols) {
-            Address address = match.start().plus(offset);
-            if (((address.value() ^ runtime) & PAGE_MASK) == 0) {
-                fitting.add(address);
-            }
-        }
-        return SymbolChecks.only(fitting, symbols, symbol, binary);
+    private static PendingFrame inStack(Unplaced unplaced) {
+        return PendingFrame.of(BacktraceFormat.GLIBC, unplaced).inStack(Rule.RAW, PendingFrame.UNNUMBERED);
     }
 }

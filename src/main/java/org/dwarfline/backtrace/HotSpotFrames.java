@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
 import org.dwarfline.internal.text.FileNames;
 import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
@@ -27,6 +28,10 @@ final class HotSpotFrames implements FrameReader {
     private static final Pattern FRAME =
             Pattern.compile("(?<!\\w)[CV]\\s+\\[([^/]{1,255}?)\\+0x" + HEX + "](?:\\s+(\\S.*?)\\+0x" + HEX + ")?");
     private static final Pattern ANY_FRAME = Pattern.compile("(?<!\\w)(?:[CVjv] [ \\[0]|J \\d)");
+    /** What a register or a slot of the stack points at. */
+    private static final Pattern POINTER = Pattern.compile(
+            "0x" + HEX + ": (?:<offset 0x\\p{XDigit}++>|(\\S.*?)\\+0x" + HEX + ") in (/.+) at 0x" + HEX + "$");
+
     private static final int MAX_LINES_AMID_MAP = 16;
     private static final String FIRST_MENTION = "Problematic frame:";
 
@@ -75,13 +80,14 @@ final class HotSpotFrames implements FrameReader {
 
     @Override
     public List<String> clues() {
-        return List.of("+0x");
+        return List.of("+0x", "<offset 0x");
     }
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
         Matcher frame = FRAME.matcher(line.text());
         if (!frame.find()) {
+            readPointer(line.text(), frames);
             return;
         }
         Report report = waiting != null ? waiting : new Report();
@@ -94,7 +100,42 @@ final class HotSpotFrames implements FrameReader {
         NativeModule.Locator locator = binary ->
                 SymbolChecks.confirmed(binary, Address.of(binary.loadedRange().start() + offset), symbol, distance);
         Supplier<ModuleAddress> address = () -> new ModuleAddress(report.module(name), locator, kind);
-        frames.add(new PendingFrame(BacktraceFormat.HS_ERR, name, !symbol.isEmpty(), address));
+        PendingFrame pending = new PendingFrame(BacktraceFormat.HS_ERR, name, !symbol.isEmpty(), address);
+        pending.report = report;
+        frames.add(pending.inStack(PendingFrame.Rule.RAW, kind == AddressKind.EXACT ? 0 : PendingFrame.UNNUMBERED));
+    }
+
+    /** It may point at data, at a function, or after a call. A crash in strlen leaves its caller nowhere else. */
+    private void readPointer(String text, List<PendingFrame> frames) {
+        Matcher pointer = POINTER.matcher(text);
+        if (!pointer.find()) {
+            return;
+        }
+        Report report = waiting;
+        String path = pointer.group(4);
+        String name = FileNames.baseName(path);
+        long offset = Numbers.hex(pointer.group(1)) - Numbers.hex(pointer.group(5));
+        String symbol = Objects.requireNonNullElse(pointer.group(2), "");
+        long distance = symbol.isEmpty() ? 0 : Numbers.hex(pointer.group(3));
+        boolean isCounter = Strings.CS.endsWithAny(text.substring(0, pointer.start()), "RIP=", "pc =", "pc=");
+        PendingFrame pending = new PendingFrame(BacktraceFormat.HS_ERR, name, !symbol.isEmpty(), () -> {
+            NativeModule module = report != null && report.entriesByName.containsKey(name)
+                    ? report.module(name)
+                    : modules.named(path, null);
+            Address address =
+                    Address.of(module.binary().map(LoadAddresses::firstPage).orElse(0L) + offset);
+            boolean returns = switch (modules.code.siteAt(module, address.value())) {
+                case AFTER_CALL -> true;
+                case NO_CALL -> false;
+                case UNKNOWN -> symbol.isEmpty() || distance != 0;
+            };
+            return new ModuleAddress(
+                    module,
+                    binary -> SymbolChecks.confirmed(binary, address, symbol, distance),
+                    returns && !isCounter ? AddressKind.RETURN : AddressKind.EXACT);
+        });
+        pending.report = report;
+        frames.add(pending.asGuess());
     }
 
     /** Whether no frame, not even one of Java, has come since a stack's heading. */
@@ -120,9 +161,7 @@ final class HotSpotFrames implements FrameReader {
             return;
         }
         if (report.isInMap) {
-            // A log in JSON goes on after the line that it quotes.
-            int quoteEnd = line.indexOf("\\n\"");
-            Optional<MapsEntry> entry = MapsEntry.parse(quoteEnd < 0 ? line : line.substring(0, quoteEnd));
+            Optional<MapsEntry> entry = MapsEntry.parse(line);
             entry.filter(mapped -> mapped.isExecutable() && mapped.isFile())
                     .ifPresent(code -> report.entriesByName
                             .computeIfAbsent(FileNames.baseName(code.path()), _ -> new HashSet<>())

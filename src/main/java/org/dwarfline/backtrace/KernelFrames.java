@@ -26,6 +26,11 @@ final class KernelFrames implements FrameReader {
     private static final Pattern TRAP = Pattern.compile(
             "(?<![\\w-])(?:(?:[REN]?IP|PC|e?pc |PSW)(?: is at)?[\\s\\p{XDigit}:<>\\[\\](]+|WARNING: .* at (?:\\S+:\\d+ )?)$");
 
+    /** arm64 marks the instruction that an exception interrupted. */
+    private static final Pattern INTERRUPTED = Pattern.compile(" \\(P[A-Z]*\\)");
+    /** What comes before a frame of a call trace, and before no mention of a function in a sentence. */
+    private static final Pattern TRACE_LEAD = Pattern.compile("(?:^|[\\]|>] |  |kernel: |lr : |LR is at )\\s*$");
+
     private static final int MAX_TRAP_PREFIX_LENGTH = 256;
     private static final int MAX_PADDING = 4096;
     private static final int PROBE_STEP = 4;
@@ -59,13 +64,33 @@ final class KernelFrames implements FrameReader {
             String symbol = frame.group(1);
             long offset = Numbers.hex(frame.group(2));
             long size = Numbers.hex(frame.group(3));
-            // No call returns to the start of a function, so that is a pointer to it.
-            AddressKind kind = offset == 0 || lastTrap.equals(frame.group()) ? AddressKind.EXACT : AddressKind.RETURN;
+            boolean isTrap = lastTrap.equals(frame.group())
+                    || INTERRUPTED
+                            .matcher(text)
+                            .region(frame.end(), text.length())
+                            .lookingAt();
+            boolean isInTrace = offset == 0
+                    && TRACE_LEAD
+                            .matcher(text)
+                            .region(Math.max(0, frame.start() - MAX_TRAP_PREFIX_LENGTH), frame.start())
+                            .find()
+                    && (frame.end() == text.length() || text.startsWith(" (", frame.end()));
             NativeModule module = modules.ofKernel(frame.group(4), frame.group(5));
-            ModuleAddress address = new ModuleAddress(module, binary -> addressOf(binary, symbol, offset, size), kind);
-            frames.add(new PendingFrame(
-                    BacktraceFormat.KERNEL, module.name(), true, () -> orPointer(address, offset == size)));
+            NativeModule.Locator locator = binary -> addressOf(binary, symbol, offset, size);
+            frames.add(new PendingFrame(BacktraceFormat.KERNEL, module.name(), true, () -> {
+                // x86 shows a call that never returns at the end of its function, and arm64 at the start of the next.
+                boolean returns = !isTrap && (offset != 0 || (isInTrace && isArm64(module)));
+                ModuleAddress address =
+                        new ModuleAddress(module, locator, returns ? AddressKind.RETURN : AddressKind.EXACT);
+                return orPointer(address, offset == size || offset == 0);
+            }));
         }
+    }
+
+    private static boolean isArm64(NativeModule module) {
+        return module.binary()
+                .filter(binary -> binary.architecture().equals("aarch64"))
+                .isPresent();
     }
 
     /** An address that follows padding, not a call, is a pointer to the next function that was left on the stack. */
@@ -75,13 +100,22 @@ final class KernelFrames implements FrameReader {
                 : address;
     }
 
-    private static Address addressOf(Binary binary, String symbol, long offset, long size) throws MissException {
+    private Address addressOf(Binary binary, String symbol, long offset, long size) throws MissException {
         List<SymbolMatch> symbols = binary.symbolsNamed(symbol);
         List<Address> fitting = new ArrayList<>();
         for (SymbolMatch match : symbols) {
             if (reachesNextSymbolAfter(binary, match, size)) {
                 fitting.add(match.start().plus(offset));
             }
+        }
+        if (fitting.isEmpty()) {
+            // A label in inline assembly, or at the end of a section, is the next symbol too.
+            symbols.stream()
+                    .filter(match -> !Unsigned.less(match.size(), size)
+                            && (match.size() == size
+                                    || modules.code.hasSymbolAt(
+                                            binary, match.start().plus(size))))
+                    .forEach(match -> fitting.add(match.start().plus(offset)));
         }
         // The copies of a header's function often agree.
         boolean agree = fitting.size() > 1

@@ -1,10 +1,12 @@
 package org.dwarfline.backtrace;
 
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.CharUtils;
 import org.dwarfline.Binary;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.text.Numbers;
@@ -17,11 +19,11 @@ import org.dwarfline.process.Mapping;
 import org.dwarfline.process.ModuleAddress;
 import org.dwarfline.process.NativeModule;
 import org.dwarfline.process.RuntimeAddress;
+import org.jspecify.annotations.Nullable;
 
 /** Symbolizer markup: {@code module} and {@code mmap} elements describe a process, and {@code bt} and {@code pc} use it. */
 final class MarkupFrames implements FrameReader {
     private static final String NUMBER = "(0[xX]\\p{XDigit}{1,16}|\\d{1,18})";
-    private static final Pattern FRAME = Pattern.compile("(?:bt:0*+(\\d*+)|pc):" + NUMBER + "(?::(ra|pc))?");
     private static final Pattern MODULE = Pattern.compile("module:" + NUMBER + ":(.*):elf:((?:\\p{XDigit}{2}){0,64}+)");
     private static final Pattern MMAP =
             Pattern.compile("mmap:" + NUMBER + ":" + NUMBER + ":load:" + NUMBER + ":\\w*:" + NUMBER);
@@ -33,7 +35,6 @@ final class MarkupFrames implements FrameReader {
             Address.of(0),
             AddressKind.EXACT);
 
-    private final Matcher frame = FRAME.matcher("");
     private final NamedModules finder;
     private final Map<Long, NativeModule> modules = new HashMap<>();
     private AddressSpace space = new AddressSpace();
@@ -53,20 +54,49 @@ final class MarkupFrames implements FrameReader {
         String text = line.text();
         int from = 0;
         for (int end = text.indexOf("}}}"); end >= 0; end = text.indexOf("}}}", from)) {
-            String before = text.substring(from, end);
-            int start = before.lastIndexOf("{{{");
-            if (start >= 0) {
-                read(before.substring(start + 3), frames);
+            int start = text.lastIndexOf("{{{", end - 3);
+            if (start >= from && !readFrame(text, start + 3, end, frames)) {
+                readContext(text.substring(start + 3, end));
             }
             from = end + 3;
         }
     }
 
-    private void read(String element, List<PendingFrame> frames) {
-        if (frame.reset(element).matches()) {
-            frames.add(pending());
-            return;
+    /** {@code bt:NUMBER:ADDRESS} or {@code pc:ADDRESS}, and perhaps a mark. A pattern would take longer than the look-up. */
+    private boolean readFrame(String text, int start, int end, List<PendingFrame> frames) {
+        boolean isNumbered = text.startsWith("bt:", start);
+        if (!isNumbered && !text.startsWith("pc:", start)) {
+            return false;
         }
+        boolean isCaller = false;
+        int at = start + 3;
+        for (; isNumbered && CharUtils.isAsciiNumeric(text.charAt(at)); at++) {
+            isCaller |= text.charAt(at) != '0';
+        }
+        if (isNumbered && text.charAt(at++) != ':') {
+            return false;
+        }
+        AddressKind mark = text.startsWith(":ra", end - 3)
+                ? AddressKind.RETURN
+                : text.startsWith(":pc", end - 3) ? AddressKind.EXACT : null;
+        int last = mark == null ? end : end - 3;
+        boolean isHex = text.regionMatches(true, at, "0x", 0, 2);
+        int first = isHex ? at + 2 : at;
+        if (first >= last || last - first > (isHex ? 16 : 18)) {
+            return false;
+        }
+        long address = 0;
+        for (int i = first; i < last; i++) {
+            char digit = text.charAt(i);
+            if (isHex ? !HexFormat.isHexDigit(digit) : !CharUtils.isAsciiNumeric(digit)) {
+                return false;
+            }
+            address = address * (isHex ? 16 : 10) + HexFormat.fromHexDigit(digit);
+        }
+        return frames.add(pending(address, mark, isCaller));
+    }
+
+    private void readContext(String element) {
         if (element.equals("reset") || ++elements > MAX_ELEMENTS) {
             modules.clear();
             space = new AddressSpace();
@@ -89,19 +119,17 @@ final class MarkupFrames implements FrameReader {
         }
     }
 
-    private PendingFrame pending() {
-        long address = number(frame.group(2));
-        String mark = frame.group(3);
-        boolean isCaller = frame.end(1) > frame.start(1);
+    private PendingFrame pending(long address, @Nullable AddressKind mark, boolean isCaller) {
         RuntimeAddress exact = RuntimeAddress.exact(address);
         RuntimeAddress returning = RuntimeAddress.returningTo(address);
-        Mapping mapping = space.mappingAt("ra".equals(mark) ? returning : exact, AddressSpace.LATEST)
+        Mapping mapping = space.mappingAt(mark == AddressKind.RETURN ? returning : exact, AddressSpace.LATEST)
                 .orElse(null);
         if (mapping == null) {
             return new PendingFrame(BacktraceFormat.MARKUP, UNMAPPED.module().name(), false, () -> UNMAPPED);
         }
         return new PendingFrame(BacktraceFormat.MARKUP, mapping.module().name(), false, () -> {
-            boolean returns = mark == null ? isCaller && toleratesSecondStep(mapping.module()) : mark.equals("ra");
+            boolean returns =
+                    mark == null ? isCaller && toleratesSecondStep(mapping.module()) : mark == AddressKind.RETURN;
             return mapping.locate(returns ? returning : exact);
         });
     }

@@ -1,24 +1,29 @@
 package org.dwarfline.backtrace;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.dwarfline.Binary;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.locate.KernelModules;
 import org.dwarfline.internal.locate.ModuleLocator;
 import org.dwarfline.internal.locate.SearchPaths;
+import org.dwarfline.internal.text.FileNames;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
-import org.dwarfline.process.AddressKind;
 import org.dwarfline.process.NativeModule;
 import org.jspecify.annotations.Nullable;
 
@@ -26,18 +31,22 @@ import org.jspecify.annotations.Nullable;
 final class NamedModules {
     private static final int MAX_REMEMBERED = 4096;
 
-    /** What bare addresses point at. */
-    final AddressKind bareKind;
+    final ModuleSettings settings;
+    final ModuleCode code;
 
     private final Symbolizer symbolizer;
     private final List<Path> given;
+    private final Set<Path> unused;
     private final ConcurrentMap<List<@Nullable String>, NativeModule> modules = new ConcurrentHashMap<>();
     private final ConcurrentMap<String, Boolean> isFile = new ConcurrentHashMap<>();
 
-    NamedModules(Symbolizer symbolizer, List<Path> given, AddressKind bareKind) {
+    /** It takes each given file out of {@code unused} when a frame turns out to be in it. */
+    NamedModules(Symbolizer symbolizer, ModuleSettings settings, Set<Path> unused) {
         this.symbolizer = symbolizer;
-        this.given = given;
-        this.bareKind = bareKind;
+        this.settings = settings;
+        this.unused = unused;
+        given = settings.files();
+        code = new ModuleCode(symbolizer, given);
     }
 
     /** Call it when time has passed, in which a program may have been rebuilt. */
@@ -54,7 +63,78 @@ final class NamedModules {
     }
 
     private Binary find(String path, @Nullable String buildId) throws MissException {
-        return symbolizer.find(BinaryId.of(path, buildId), given);
+        Path outright = outright(path);
+        unused.removeIf(file -> file.equals(outright) || ModuleLocator.standsFor(file, nameOf(path)));
+        Binary binary = outright != null
+                ? symbolizer.find(BinaryId.of(outright.toString(), buildId), List.of(outright))
+                : symbolizer.find(BinaryId.of(path, buildId), given);
+        markUsed(binary);
+        return binary;
+    }
+
+    private static String nameOf(String path) {
+        return FileNames.baseName(Strings.CS.removeEnd(path, ModuleLocator.DELETED));
+    }
+
+    private @Nullable Path outright(String path) {
+        return settings.byName().getOrDefault(path, settings.byName().get(nameOf(path)));
+    }
+
+    /** Another file of the same build may have stood in for the one that was given. */
+    void markUsed(Binary binary) {
+        unused.removeIf(file -> file.toString().equals(binary.toString())
+                || binary.toString().startsWith(file + "!")
+                || (binary.buildId().isPresent()
+                        && binary.buildId().equals(givenModule(file).binary().flatMap(Binary::buildId))));
+    }
+
+    private NativeModule givenModule(Path file) {
+        return remembered(
+                file.toString(), null, "own", () -> symbolizer.find(BinaryId.of(file.toString(), null), List.of(file)));
+    }
+
+    /** One for each build, which may have been given as both a program and its debug file. */
+    List<NativeModule> givenModules() {
+        Set<String> builds = new HashSet<>();
+        return given.stream()
+                .map(this::givenModule)
+                .sorted(Comparator.comparing(module ->
+                        !module.binary().map(Binary::hasDebugInformation).orElse(false)))
+                .filter(module ->
+                        builds.add(module.binary().flatMap(Binary::buildId).orElse(module.name())))
+                .toList();
+    }
+
+    /** The module itself, unless a file was given for it. */
+    NativeModule givenInPlaceOf(NativeModule module) {
+        return wasGiven(nameOf(module.name())) ? named(module.name(), null) : module;
+    }
+
+    NativeModule withBuildId(String buildId) {
+        return remembered("build id " + buildId, buildId, "id", () -> {
+            Binary binary = symbolizer.find(BinaryId.of(null, buildId), given);
+            markUsed(binary);
+            return binary;
+        });
+    }
+
+    /** One architecture of a Mach-O file, which may be a universal one. */
+    NativeModule ofArchitecture(String path, String architecture) {
+        return remembered(path, architecture, "architecture", () -> {
+            Path file = Optional.ofNullable(outright(path))
+                    .or(() -> given.stream()
+                            .filter(each -> ModuleLocator.standsFor(each, nameOf(path)))
+                            .findFirst())
+                    .orElse(null);
+            try {
+                Binary binary =
+                        symbolizer.open(file != null ? file : symbolizer.inSysroot(Path.of(path)), architecture);
+                markUsed(binary);
+                return binary;
+            } catch (IOException | InvalidPathException _) {
+                return find(path, null);
+            }
+        });
     }
 
     /** For a module whose path is unknown, or leads to another file. */
@@ -72,9 +152,7 @@ final class NamedModules {
 
     /** The first file that was given. */
     NativeModule mainProgram() {
-        return hasGivenFiles()
-                ? named(given.getFirst().toString(), null)
-                : NativeModule.missing("the program", new Miss(Miss.Reason.NO_BINARY, "the text does not name it"));
+        return hasGivenFiles() ? named(given.getFirst().toString(), null) : LoadAddresses.UNNAMED.module();
     }
 
     NativeModule named(String path, @Nullable String buildId) {
@@ -116,9 +194,13 @@ final class NamedModules {
     /** A module of the kernel, or the kernel itself if the name is null. */
     NativeModule ofKernel(@Nullable String name, @Nullable String buildId) {
         return remembered(Objects.toString(name, KernelModules.KERNEL), buildId, "kernel", () -> {
-            Optional<String> file = name != null
-                    ? Optional.of(name + ".ko")
-                    : KernelModules.kernelAmong(given).map(Path::toString);
+            KernelModules.kernelAmong(given).ifPresent(unused::remove);
+            String key = Objects.toString(name, KernelModules.KERNEL);
+            Optional<String> file = outright(key) != null
+                    ? Optional.of(key)
+                    : name != null
+                            ? Optional.of(name + ".ko")
+                            : KernelModules.kernelAmong(given).map(Path::toString);
             return file.isPresent()
                     ? find(file.get(), buildId)
                     : findByName(KernelModules.KERNEL, "its file is not known");
@@ -142,6 +224,6 @@ final class NamedModules {
     }
 
     boolean wasGiven(String name) {
-        return given.stream().anyMatch(file -> ModuleLocator.standsFor(file, name));
+        return outright(name) != null || given.stream().anyMatch(file -> ModuleLocator.standsFor(file, name));
     }
 }

@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 /** Finds where a path starts, when nothing but a space may part it from a log's prefix and it may have spaces itself. */
 final class PathAfterPrefix {
     private static final int MAX_PATH_LENGTH = 4096;
-    /** A colour code, rsyslog's escape of a control character, JSON's, and grep's line number. */
-    private static final String CODE = "\\e\\[[\\d;]{0,20}m|#0\\d\\d|\\\\[nt]|-\\d{1,9}-(?=\\.{0,2}/)";
+    /** rsyslog's escape of a control character, C's, and grep's line number. */
+    private static final String CODE = "#0\\d\\d|\\\\[nt]|-\\d{1,9}-(?=\\.{0,2}/)";
 
     private static final Pattern ROOTED = Pattern.compile("(?:^|[\\s\"':=(,|>\\uFEFF]|" + CODE + ")(?=\\.{0,2}/)");
     private static final Pattern PREFIX_END = Pattern.compile("[:\\]|>]\\s+|[\\t\\uFEFF\"']|" + CODE);

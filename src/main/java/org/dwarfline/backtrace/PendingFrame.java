@@ -1,50 +1,102 @@
 package org.dwarfline.backtrace;
 
-import java.util.Arrays;
-import java.util.List;
 import java.util.function.Supplier;
-import org.dwarfline.internal.concurrent.Parallel;
-import org.dwarfline.model.Frame;
-import org.dwarfline.model.Text;
 import org.dwarfline.process.ModuleAddress;
-import org.dwarfline.process.RuntimeResolution;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A frame that has been read, and can be resolved later on any thread.
- *
- * @param address may open the module's file
- * @param isGuess whether it counts as a frame only if it turns out to be code
- */
-record PendingFrame(
-        BacktraceFormat format, String module, boolean isNamed, Supplier<ModuleAddress> address, boolean isGuess) {
+/** A frame that has been read. Its reader describes it, and it is resolved later, on any thread. */
+final class PendingFrame {
+    /** What its printer did to the return addresses of its stack. */
+    enum Rule {
+        /** Its address stands by itself, and says nothing of the frames around it. */
+        ALONE,
+        /** Nothing, so that a signal makes exceptions. */
+        RAW,
+        /** It took 1 off. */
+        MOVED_BACK
+    }
+
+    static final int UNNUMBERED = -1;
+
+    final BacktraceFormat format;
+    /** Whether the text names its function. */
+    final boolean isNamed;
+
+    /** As the text names it. */
+    String module;
+
+    /** It may open the module's file. */
+    Supplier<ModuleAddress> address;
+
+    /** Set if the text does not say where its module lay, until {@link LoadAddresses} has placed it. */
+    @Nullable
+    Unplaced unplaced;
+
+    Rule rule = Rule.ALONE;
+    int index = UNNUMBERED;
+    boolean isTrampoline;
+
+    /** Whether it counts as a frame only if it turns out to be code. */
+    boolean isGuess;
+
+    /** Whether a later line has said it better. */
+    boolean isWithdrawn;
+
+    /** Whether a build id vouches for its file. */
+    boolean isVerified;
+
+    /** What it shares with other stacks of one process. A file that one of them refuses is refused for all. */
+    @Nullable
+    Object report;
+
+    /** As {@link LogLine#number}. */
+    long line;
+
+    /** Null unless it stands in a JSON string. */
+    JsonStrings.@Nullable End quoted;
+
     PendingFrame(BacktraceFormat format, String module, boolean isNamed, Supplier<ModuleAddress> address) {
-        this(format, module, isNamed, address, false);
+        this.format = format;
+        this.module = module;
+        this.isNamed = isNamed;
+        this.address = address;
+    }
+
+    static PendingFrame of(BacktraceFormat format, Unplaced unplaced) {
+        PendingFrame frame = new PendingFrame(
+                format,
+                LoadAddresses.UNNAMED.module().name(),
+                !unplaced.symbol().isEmpty(),
+                () -> LoadAddresses.UNNAMED);
+        frame.unplaced = unplaced;
+        return frame;
     }
 
     PendingFrame asGuess() {
-        return new PendingFrame(format, module, isNamed, address, true);
+        isGuess = true;
+        return this;
     }
 
-    /** In their order, with null for each guess that was wrong. */
-    static @Nullable NativeFrame[] resolveAll(List<PendingFrame> pending) {
-        ModuleAddress[] addresses = new ModuleAddress[pending.size()];
-        Parallel.forEachIfWorthwhile(
-                addresses.length, i -> addresses[i] = pending.get(i).address.get());
-        List<RuntimeResolution> results = ModuleAddress.resolveAll(Arrays.asList(addresses));
-        @Nullable NativeFrame[] frames = new NativeFrame[addresses.length];
-        Parallel.forEachIfWorthwhile(
-                frames.length, i -> frames[i] = pending.get(i).with(results.get(i)));
-        return frames;
+    /** {@code number} is what the text numbers it, or {@link #UNNUMBERED}. */
+    PendingFrame inStack(Rule stackRule, int number) {
+        rule = stackRule;
+        index = number;
+        return this;
     }
 
-    private @Nullable NativeFrame with(RuntimeResolution result) {
-        for (Frame frame : result.frames()) {
-            if (frame.subprogram().linkageName() instanceof Text name) {
-                // The name remembers this, so it is done here in parallel and not by the one thread that writes.
-                name.demangled();
-            }
-        }
-        return isGuess && result.frames().isEmpty() ? null : new NativeFrame(format, module, isNamed, result);
+    /** Whether it is the very next frame of the other's stack. */
+    boolean isCallerOf(PendingFrame callee) {
+        return continues(callee)
+                && ((index == UNNUMBERED || callee.index == UNNUMBERED)
+                        ? line - callee.line <= 1
+                        : index == callee.index + 1);
+    }
+
+    /** Whether it may be a later frame of the other's stack. */
+    boolean continues(PendingFrame earlier) {
+        return rule != Rule.ALONE
+                && earlier.rule != Rule.ALONE
+                && line - earlier.line <= FrameReader.MAX_GAP
+                && (index == UNNUMBERED || index > earlier.index);
     }
 }

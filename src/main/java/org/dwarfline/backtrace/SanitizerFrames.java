@@ -3,6 +3,7 @@ package org.dwarfline.backtrace;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
 import org.dwarfline.process.AddressKind;
@@ -15,6 +16,9 @@ final class SanitizerFrames implements FrameReader {
 
     private static final Pattern START = Pattern.compile("#\\d+ |SUMMARY: \\w*Sanitizer");
     private static final Pattern OFFSET = Pattern.compile("\\+0x" + HEX + "\\)");
+    /** On macOS the architecture follows the path. */
+    private static final Pattern ARCHITECTURE = Pattern.compile("(.+):(arm64e?|x86_64h?|i386|armv7[sk]?)");
+
     private static final Pattern ENDS_IN_LINE = Pattern.compile(":\\d+ ");
 
     private final NamedModules modules;
@@ -41,19 +45,31 @@ final class SanitizerFrames implements FrameReader {
         if (!offset.lookingAt() || !start.find() || isSymbolized(text, open)) {
             return;
         }
-        String path = text.substring(open + 1, plus);
+        String place = text.substring(open + 1, plus);
+        Matcher apple = ARCHITECTURE.matcher(place);
+        boolean isApple = apple.matches();
+        String path = isApple ? apple.group(1) : place;
         Matcher id = BUILD_ID.matcher(text);
-        NativeModule module = modules.named(path, id.find(offset.end()) ? id.group(1) : null);
-        Address address = Address.of(Numbers.hex(offset.group(1)));
+        NativeModule module = isApple
+                ? modules.ofArchitecture(path, apple.group(2))
+                : modules.named(path, id.find(offset.end()) ? id.group(1) : null);
+        long value = Numbers.hex(offset.group(1));
+        // Some releases for macOS count from the image's start, which is 4 GiB up in a program.
+        ModuleAddress address = new ModuleAddress(
+                module,
+                binary -> Address.of(
+                        isApple && Unsigned.less(value, binary.loadedRange().start())
+                                ? binary.loadedRange().start() + value
+                                : value),
+                AddressKind.EXACT);
         String between = text.substring(start.end(), open);
         boolean isNamed = between.contains(" in ")
                 || !(between.contains("0x") || between.startsWith("<null>") || text.charAt(start.start()) == 'S');
-        frames.add(new PendingFrame(
-                BacktraceFormat.SANITIZER, path, isNamed, () -> ModuleAddress.of(module, address, AddressKind.EXACT)));
+        frames.add(new PendingFrame(BacktraceFormat.SANITIZER, path, isNamed, () -> address));
     }
 
     /** The one that is still open at {@code end}, past any pairs in the path; negative if there is none. */
-    private static int openingParenthesis(String text, int end) {
+    static int openingParenthesis(String text, int end) {
         int depth = 0;
         int at = end - 1;
         for (; at >= 0 && (text.charAt(at) != '(' || depth > 0); at--) {

@@ -1,17 +1,15 @@
 package org.dwarfline.backtrace;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.dwarfline.Binary;
+import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.Frame;
 import org.dwarfline.model.Miss;
 import org.dwarfline.model.MissException;
-import org.dwarfline.model.Resolution;
 import org.dwarfline.model.SymbolMatch;
-import org.dwarfline.process.RuntimeResolution;
 import org.jspecify.annotations.Nullable;
 
 /** Most formats carry no build id. A symbol in the text then is all that can expose a file of another build. */
@@ -32,24 +30,27 @@ final class SymbolChecks {
                 binary + (symbols.isEmpty() ? " has no symbol " : " has several symbols that could be ") + symbol);
     }
 
-    /** Returns the address, unless the file has another function there than the symbol that is so far before it. */
+    /** Returns the address, unless the file has padding there, or another function than the symbol that is so far before it. */
     static Address confirmed(Binary binary, Address address, String symbol, long distance) throws MissException {
-        Frame function = symbol.isEmpty()
-                ? null
-                : binary.resolve(address.plus(distance == 0 ? 0 : -1)).outermost();
-        if (function == null || function.linkageName() == null) {
+        if (symbol.isEmpty()) {
             return address;
         }
+        Frame function = binary.resolve(address.plus(distance == 0 ? 0 : -1)).outermost();
+        boolean isInFunction = function != null && function.linkageName() != null;
         // Thumb symbols are odd.
         long start = (address.value() - distance) | 1;
-        boolean startsThere = (function.startAddress() | 1) == start || symbol.contains(".cold");
-        if (startsThere
+        boolean startsThere = function != null
+                && isInFunction
+                && ((function.startAddress() | 1) == start || symbol.contains(".cold"));
+        if (function != null
+                && startsThere
                 && (symbol.equals(function.linkageName()) || nameIn(symbol).equals(nameIn(function.function())))) {
             return address;
         }
         // An alias, or a label in a function. Only now is the list of all names worth making.
-        List<SymbolMatch> symbols = binary.symbolsNamed(symbol);
-        if (symbols.stream().anyMatch(match -> (match.start().value() | 1) == start)) {
+        List<SymbolMatch> symbols = named(binary, symbol);
+        boolean isStripped = !isInFunction && symbols.isEmpty() && !binary.hasDebugInformation();
+        if (isStripped || symbols.stream().anyMatch(match -> (match.start().value() | 1) == start)) {
             return address;
         }
         if (startsThere && symbols.isEmpty()) {
@@ -59,27 +60,27 @@ final class SymbolChecks {
         throw otherBuild(symbol, binary);
     }
 
-    /** Takes the answers from those frames of a stack that cannot be checked, if another shows their file to be wrong. */
-    static void refuseOtherBuilds(List<@Nullable NativeFrame> stack) {
-        Map<String, Miss> refusals = new HashMap<>();
-        for (NativeFrame frame : stack) {
-            if (frame != null
-                    && frame.isNamed()
-                    && frame.answer().miss() instanceof Miss miss
-                    && miss.reason() == Miss.Reason.BUILD_ID_DIFFERS
-                    && frame.answer().address() == null) {
-                refusals.put(frame.module(), miss);
-            }
+    /** Returns the address, unless the file has the symbol, and has it elsewhere. */
+    static Address within(Binary binary, Address address, String symbol) throws MissException {
+        List<SymbolMatch> symbols = named(binary, symbol);
+        if (!symbols.isEmpty()
+                && symbols.stream()
+                        .noneMatch(match -> match.size() == 0
+                                || !Unsigned.less(
+                                        match.size(),
+                                        address.value() - (match.start().value() & ~1L)))) {
+            throw otherBuild(symbol, binary);
         }
-        for (int i = 0; i < stack.size() && !refusals.isEmpty(); i++) {
-            NativeFrame frame = stack.get(i);
-            Miss miss = frame == null || frame.format() == BacktraceFormat.KERNEL ? null : refusals.get(frame.module());
-            if (frame != null && miss != null) {
-                RuntimeResolution refused =
-                        new RuntimeResolution(frame.answer().module(), null, Resolution.missed(miss));
-                stack.set(i, new NativeFrame(frame.format(), frame.module(), frame.isNamed(), refused));
-            }
-        }
+        return address;
+    }
+
+    /** By a name as printers spell it: with a symbol's version, or with "()" after that of a C function. */
+    static List<SymbolMatch> named(Binary binary, String symbol) {
+        String name = StringUtils.substringBefore(symbol, '@');
+        List<SymbolMatch> symbols = name.isEmpty() ? List.of() : binary.symbolsNamed(name);
+        return symbols.isEmpty() && name.endsWith("()")
+                ? binary.symbolsNamed(Strings.CS.removeEnd(name, "()"))
+                : symbols;
     }
 
     /** Without the parameters, template arguments and suffixes that demanglers and compilers spell differently. */
@@ -90,7 +91,10 @@ final class SymbolChecks {
     }
 
     private static MissException otherBuild(String symbol, Binary binary) {
-        return new MissException(
-                Miss.Reason.BUILD_ID_DIFFERS, binary + " is another build: its " + symbol + " does not fit the frame");
+        return otherBuild(binary, "its " + symbol + " does not fit the frame");
+    }
+
+    static MissException otherBuild(Binary binary, String evidence) {
+        return new MissException(Miss.Reason.BUILD_ID_DIFFERS, binary + " is another build: " + evidence);
     }
 }

@@ -26,7 +26,7 @@ final class TombstoneFrames implements FrameReader {
 
     @Override
     public List<String> clues() {
-        return List.of("#*pc");
+        return List.of("#* pc ");
     }
 
     @Override

@@ -38,7 +38,9 @@ public record Miss(Reason reason, String detail) {
         /** A trace lost events after the module was loaded, so another may have been there. The frames are the first's. */
         MAYBE_REPLACED,
         /** Only a debug file or its index is at hand, and that does not tell which address a file offset has. */
-        AMBIGUOUS_OFFSET;
+        AMBIGUOUS_OFFSET,
+        /** The address is a run-time one, and nothing tells where its module was loaded. */
+        UNKNOWN_LOAD_ADDRESS;
 
         private final String code = name().toLowerCase(Locale.ROOT);
 

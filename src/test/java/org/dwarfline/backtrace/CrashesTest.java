@@ -1,6 +1,7 @@
 package org.dwarfline.backtrace;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.dwarfline.backtrace.Stacks.tracer;
 import static org.dwarfline.testing.Marks.at;
 import static org.dwarfline.testing.Marks.framesIn;
 
@@ -34,10 +35,6 @@ class CrashesTest {
             "store " + at("crash.c", "store"),
             "fill " + at("crash.c", "fill"),
             "Java_Crash_boom " + at("crash.c", "boom"));
-
-    private static Fixture tracer(String flags) {
-        return Fixture.compile("gcc -g -O2 -fcf-protection=none " + flags + " testdata/crash/trace.c");
-    }
 
     private static String output(Path program, Object... arguments) {
         return Tools.run(
@@ -177,8 +174,8 @@ class CrashesTest {
         assertThat(framesIn(Commands.run(text.replace("\n", "\nanother thread\n"), "symbolize")
                         .out()))
                 .containsSequence(IN_JNI);
-        assertThat(framesIn(Commands.run(text.replaceAll("(?m)^.*$", "{\"log\":\"$0\\\\n\"}"), "symbolize")
-                        .out()))
+        String records = text.replaceAll("[\"\\\\]", "").replaceAll("(?m)^.*$", "{\"log\":\"$0\\\\n\"}");
+        assertThat(framesIn(Commands.run(records, "symbolize").out().replace("\\n", "\n")))
                 .containsSequence(IN_JNI);
 
         // The summary on the console has no map, so it needs the file.

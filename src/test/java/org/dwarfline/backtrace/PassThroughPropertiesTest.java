@@ -45,6 +45,17 @@ class PassThroughPropertiesTest {
             "Dynamic libraries:",
             "(BuildId: 00)",
             "!",
+            "{\"",
+            "\"",
+            "\"}",
+            "\\",
+            "\\n",
+            "\\u001b[",
+            "m",
+            ": 0x",
+            "# 0x",
+            " in ",
+            "Backtrace: 0x",
             "x");
 
     /** Gives a few bytes at a time, as a pipe may. */
@@ -75,9 +86,25 @@ class PassThroughPropertiesTest {
         Random random = new Random(seed);
         byte[] text = random.ints(2000, 0, PIECES.size())
                 .mapToObj(PIECES::get)
-                .collect(Collectors.joining())
+                .collect(Collectors.joining("", "log: ", ""))
                 .getBytes(ISO_8859_1);
         assertThat(annotate(trickling(text, random))).isEqualTo(text);
+    }
+
+    @Property(tries = 3, seed = "7")
+    void blocksThatAnotherThreadWritesStayInOrder(@ForAll long seed) throws IOException {
+        String frame = "#1 0x1 (%s+0x%x)\n"
+                .formatted(
+                        Fixture.demo().path(), Fixture.demo().symbol("restart").start());
+        String annotated = new String(annotate(new ByteArrayInputStream(frame.getBytes(UTF_8))), UTF_8);
+        String text = new Random(seed)
+                .ints(20_000)
+                .mapToObj(number -> number + "\n" + frame)
+                .collect(Collectors.joining());
+        byte[] expected = text.replace(frame, annotated).getBytes(UTF_8);
+        assertThat(annotated).contains(" in store at ");
+        assertThat(Arrays.mismatch(annotate(new ByteArrayInputStream(text.getBytes(UTF_8))), expected))
+                .isEqualTo(-1);
     }
 
     @Property(tries = 10, seed = "6")

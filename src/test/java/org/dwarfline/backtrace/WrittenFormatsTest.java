@@ -53,10 +53,10 @@ class WrittenFormatsTest {
     }
 
     @Test
-    void aListWithCommasIsReadAndATextWithNoFramesIsRemarkedOn() {
+    void aListWithCommasIsReadAndNeedsItsFile() {
         String list = "0x%x,\n".formatted(store.start());
         assertThat(frames(list, "-e", program.path())).containsExactly(STORE);
-        assertThat(Commands.run(list, "symbolize").err()).contains("bare addresses need -e");
+        assertThat(Commands.run(list, "symbolize").err()).contains("give its file with -e");
     }
 
     @Test
@@ -127,7 +127,8 @@ class WrittenFormatsTest {
     @Test
     void bareAddresses() {
         String text =
-                "0x%x\n%1$016X\r\n#3 0x%1$x\nlog: 0x%1$x\nmask = 0x%1$x\nthe size is 0x%1$x\n".formatted(store.start());
+                "0x%x\n%1$016X\r\n#3 0x%1$x\nJan  4 12:00:01 host app: 0x%1$x\nmask = 0x%1$x\nthe size is 0x%1$x\n"
+                        .formatted(store.start());
         assertThat(frames(text, "-e", program.path())).containsExactly(STORE, STORE, STORE, STORE);
         assertThat(frames(text)).isEmpty();
         assertThat(frames("0x%x".formatted(afterCall), "--return-addresses", "-e", program.path()))

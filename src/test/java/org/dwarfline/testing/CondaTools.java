@@ -8,6 +8,11 @@ public final class CondaTools {
 
     private CondaTools() {}
 
+    /** A path within the folder that holds them all, from the project's root. */
+    public static Path folder(String path) {
+        return Path.of("").toAbsolutePath().relativize(FOLDER).resolve(path);
+    }
+
     public static String llvm22(String tool) {
         return FOLDER.resolve("llvm22/bin/" + tool).toString();
     }

@@ -261,7 +261,7 @@ public final class DwarfResolver implements Resolver {
 
     @Override
     public List<AddressRange> symbolsNamed(String name) {
-        return symbolsByName().getOrDefault(name, List.of());
+        return symbols.named(name);
     }
 
     public Map<String, List<AddressRange>> symbolsByName() {

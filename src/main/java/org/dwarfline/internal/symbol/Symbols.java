@@ -17,6 +17,8 @@ public final class Symbols {
     /** In the order of addresses, so that an index has the same bytes on any JVM. */
     public final Lazy<Map<String, List<AddressRange>>> byName;
 
+    private final Lazy<OtherSpellings> otherSpellings;
+
     public Symbols(List<SymbolSource> sources, Demangling demangling, AtomicLong footprint) {
         long size = 0;
         for (SymbolSource source : sources) {
@@ -29,6 +31,14 @@ public final class Symbols {
         data = new Lazy<>(() -> counted(new SymbolTable(sources, true, demangling), footprint, arrangementSize / 2));
         byName = new Lazy<>(
                 () -> counted(arrangeByName(List.of(code.get(), data.get())), footprint, 3 * arrangementSize));
+        otherSpellings = new Lazy<>(
+                () -> new OtherSpellings(byName.get(), demangling, () -> footprint.addAndGet(3 * arrangementSize)));
+    }
+
+    /** By a linkage name, or else as a backtrace may spell one. */
+    public List<AddressRange> named(String name) {
+        List<AddressRange> exact = byName.get().get(name);
+        return exact != null ? exact : otherSpellings.get().find(name);
     }
 
     private static <T> T counted(T arrangement, AtomicLong footprint, long size) {

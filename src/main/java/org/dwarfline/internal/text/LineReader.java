@@ -92,6 +92,21 @@ public final class LineReader {
         byte[] text = bytes;
         boolean[] notable = isNotable;
         int at = from;
+        // C1 unrolls no loop, and polls for a safepoint in each round.
+        for (int limit = filled - 3; at < limit; at += 4) {
+            if (notable[text[at] & 0xff]) {
+                return at;
+            }
+            if (notable[text[at + 1] & 0xff]) {
+                return at + 1;
+            }
+            if (notable[text[at + 2] & 0xff]) {
+                return at + 2;
+            }
+            if (notable[text[at + 3] & 0xff]) {
+                return at + 3;
+            }
+        }
         for (int limit = filled; at < limit && !notable[text[at] & 0xff]; ) {
             at++;
         }
