@@ -112,11 +112,7 @@ public final class Binary implements AutoCloseable {
      *     has its compile unit read again.
      */
     public void prepare(long[] addresses, boolean isAll) {
-        try {
-            ask(loaded -> {
-                loaded.expect(addresses, isAll);
-                return loaded;
-            });
+        try { cached.prepare(addresses, isAll);
         } catch (UncheckedIOException _) {
             // Each look-up says so in its result.
         }

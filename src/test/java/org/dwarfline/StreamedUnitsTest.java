@@ -122,7 +122,7 @@ class StreamedUnitsTest {
                                 "large",
                                 path,
                                 List.of()),
-                        () -> null)) {
+                        () -> null, _ -> {})) {
             List<Resolution> expected = symbolizer.open(small.path()).resolve(addresses);
             Parallel.forEach(addresses.length, i -> {
                 assertThat(resolver.resolve(addresses[i])).isEqualTo(expected.get(i));

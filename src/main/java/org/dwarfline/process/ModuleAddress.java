@@ -1,4 +1,5 @@
 package org.dwarfline.process;
+import java.util.ArrayList;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +11,10 @@ import org.dwarfline.model.Address;
 
 /** An address whose module is known. The locator gives its link-time form, once the module's binary is at hand. */
 public record ModuleAddress(NativeModule module, NativeModule.Locator locator, AddressKind kind) {
-    /** One whose link-time form is known. */
+    /** So many addresses of one module keep all processors busy, and two such modules at once would only take more memory. */
+ private static final int MIN_ALONE = 1 << 13;
+
+ /** One whose link-time form is known. */
     public static ModuleAddress of(NativeModule module, Address address, AddressKind kind) {
         return new ModuleAddress(module, _ -> address, kind);
     }
@@ -26,10 +30,17 @@ public record ModuleAddress(NativeModule module, NativeModule.Locator locator, A
                     .add(i);
         }
         RuntimeResolution[] results = new RuntimeResolution[addresses.size()];
-        List<NativeModule> modules = NativeModule.inTurn(byModule.keySet());
-        Parallel.forEach(
-                modules.size(),
-                i -> modules.get(i).resolve(addresses, Objects.requireNonNull(byModule.get(modules.get(i))), results));
+        
+        List<Runnable> small = new ArrayList<>();
+        for (NativeModule module : NativeModule.inTurn(byModule.keySet())) {
+            IntList indexes = Objects.requireNonNull(byModule.get(module));
+            if (indexes.size() >= MIN_ALONE) {
+                module.resolve(addresses, indexes, results);
+            } else {
+                small.add(() -> module.resolve(addresses, indexes, results));
+            }
+        }
+        Parallel.forEach(small.size(), i -> small.get(i).run());
         return List.of(results);
     }
 

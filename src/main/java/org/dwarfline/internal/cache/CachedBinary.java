@@ -29,7 +29,13 @@ public final class CachedBinary {
     /** The budget hears of growth in steps of this size, so that most look-ups need not tell it. */
     private static final long STEP = 1 << 16;
 
-    /** Advances whenever any binary grows, which is as fine as eviction needs time to be. */
+    /** A binary with all its tables takes about so many times what it took when it was opened. */
+ private static final int GROWTH = 4;
+
+ /** A smaller batch does not pay for a pass of its own over the file. */
+ private static final int MIN_OWN_TABLES = 1 << 10;
+
+ /** Advances whenever any binary grows, which is as fine as eviction needs time to be. */
     private static final AtomicLong EPOCH = new AtomicLong();
 
     /** What was loaded, and how many queries are using it. The binary's lock guards the count. */
@@ -48,6 +54,7 @@ public final class CachedBinary {
     private final String name;
     private final Origin origin;
     private final Layout layout;
+ private volatile long openedSize;
 
     /** Weak, since the cleaner holds this, and the budget holds the {@link #holder} whose end the cleaner waits for. */
     private final WeakReference<MemoryBudget> budget;
@@ -63,6 +70,13 @@ public final class CachedBinary {
     private volatile boolean isIndexed;
     private volatile boolean closed;
     private volatile long reported;
+
+    /** Its size after its last query or shedding. What look-ups have added since is tables. */
+    private volatile long sizeAtRest;
+
+    /** Whether it has had to give up memory, so that its tables are unlikely to last until the next batch. */
+    private volatile boolean wasSqueezed;
+
     private long lendings;
     private long returns;
 
@@ -118,8 +132,7 @@ public final class CachedBinary {
         try {
             if (load instanceof Load current) {
                 Resolution result = current.binary.resolve(section, address);
-                noteUse(current);
-                return result;
+                noteUse(current); shedIfOvergrown(current); return result;
             }
         } catch (IllegalStateException | UncheckedIOException _) {
             // It may have been evicted meanwhile, which asking again tells from a close or a failure.
@@ -129,6 +142,48 @@ public final class CachedBinary {
         } catch (UncheckedIOException e) {
             return missed(e);
         }
+    }
+
+    private void shedIfOvergrown(Load used) {
+        long tables = reported - sizeAtRest;
+        if (tables > STEP && budget.get() instanceof MemoryBudget room && room.hasNoRoomFor(tables) && shed(used)) {
+            room.noteEviction();
+        }
+    }
+
+    /**
+     * Builds the tables for a batch. Where whole tables would not stay in the budget, it builds just what the batch needs, in
+     * place of what the last one needed.
+     */
+    public void prepare(long[] addresses, boolean isAll) {
+        ask(loaded -> {
+            
+            boolean isCramped = addresses.length >= MIN_OWN_TABLES && budget.get() instanceof MemoryBudget room
+                    && (room.isExceededBy(GROWTH * openedSize) || (wasSqueezed && openedSize >= MemoryBudget.SMALL_SIZE));
+            if (isCramped) {
+                loaded.resolver().shed();
+            }
+            loaded.expect(addresses, isAll || isCramped);
+            return loaded;
+        });
+    }
+
+    /** Drops its tables, unless a query is using them. Says whether that freed anything. */
+    boolean shedIfIdle() {
+        Load idle;
+        synchronized (this) {
+            idle = load instanceof Load current && current.pins == 0 ? current : null;
+        }
+        return idle != null && shed(idle);
+    }
+
+    private boolean shed(Load loaded) {
+        sizeAtRest = reported;
+        boolean hasFreed = loaded.binary.resolver().shed() > STEP;
+        wasSqueezed = true;
+        resize();
+        sizeAtRest = reported;
+        return hasFreed;
     }
 
     public static Resolution missed(UncheckedIOException e) {
@@ -160,8 +215,7 @@ public final class CachedBinary {
         try {
             return query.apply(pinned.binary);
         } finally {
-            unpin(pinned);
-            noteUse(pinned);
+            unpin(pinned); noteUse(pinned); sizeAtRest = reported;
         }
     }
 
@@ -192,7 +246,7 @@ public final class CachedBinary {
         }
         AtomicReference<@Nullable Load> read = new AtomicReference<>();
         try {
-            reloading.run(name, () -> load == null && replace(origin.read(), read::set));
+            reloading.run(name, () -> load == null && replace(read(), read::set));
         } catch (IOException e) {
             String reason = FileSource.failure(name, e).getReason();
             Loss fresh = new Loss(
@@ -205,7 +259,9 @@ public final class CachedBinary {
         return read.get() instanceof Load own ? own : pin();
     }
 
-    /** Looks again for debug information that was not found, if that is due. Says whether there is more now. */
+    private Resolver read() throws IOException { try (Reservation room = new Reservation(budget)) { return origin.read(room); } }
+
+ /** Looks again for debug information that was not found, if that is due. Says whether there is more now. */
     public boolean searchAgain() {
         return load instanceof Load current
                 && current.binary.resolver().isLacking()
@@ -230,7 +286,7 @@ public final class CachedBinary {
             if (!isWorthwhile.test(old.binary.resolver())) {
                 return false;
             }
-            Resolver fresh = origin.read();
+            Resolver fresh = read();
             if (hasDebugInformation && !fresh.hasDebugInformation()) {
                 fresh.close();
                 return false;
@@ -269,10 +325,10 @@ public final class CachedBinary {
         loss = null;
         hasDebugInformation = fresh.binary.resolver().hasDebugInformation();
         isIndexed = fresh.binary.resolver() instanceof IndexResolver;
-        search.postpone();
+        openedSize = fresh.binary.resolver().footprint(); sizeAtRest = openedSize; search.postpone();
     }
 
-    private void noteLoad() {
+    private void noteLoad() { lastUse = EPOCH.incrementAndGet();
         if (budget.get() instanceof MemoryBudget counting) {
             counting.noteLoad();
         }
@@ -280,7 +336,7 @@ public final class CachedBinary {
     }
 
     private void noteUse(Load used) {
-        if (Math.abs(used.binary.resolver().footprint() - reported) > STEP) {
+        if (Math.abs(used.binary.resolver().footprint() - reported) > STEP) { lastUse = EPOCH.incrementAndGet();
             resize();
         }
         long now = EPOCH.get();
@@ -290,7 +346,6 @@ public final class CachedBinary {
     }
 
     private void resize() {
-        lastUse = EPOCH.incrementAndGet();
         if (budget.get() instanceof MemoryBudget counting) {
             counting.resize(this);
         }

@@ -57,25 +57,25 @@ final class FileOrigin implements Origin {
     }
 
     @Override
-    public Resolver read() throws IOException {
+    public Resolver read(Reservation room) throws IOException {
         FileIdentity version = FileIdentity.orNull(file);
         Resolver fresh;
         try {
-            fresh = readFile(version);
+            fresh = readFile(version, room);
         } catch (IOException failure) {
-            fresh = readByBuildId(failure);
+            fresh = readByBuildId(failure, room);
         }
         noteVersions(fresh, version);
         return fresh;
     }
 
-    private Resolver readFile(@Nullable FileIdentity version) throws IOException {
+    private Resolver readFile(@Nullable FileIdentity version, Reservation room) throws IOException {
         if (buildId == null && version != null && !version.equals(firstVersion)) {
             throw new IOException("it has changed, and has no build id to show that it is not another build now");
         }
         // Debug files are searched for beside a link too, but the link may have been pointed elsewhere.
         Path path = version != null && version.equals(FileIdentity.orNull(given)) ? given : file;
-        Resolver fresh = opener.open(path, architecture, buildId);
+        Resolver fresh = opener.open(path, architecture, buildId, room);
         if (version == null || !version.equals(FileIdentity.orNull(path))) {
             fresh.close();
             throw FileSource.changed();
@@ -83,10 +83,10 @@ final class FileOrigin implements Origin {
         return fresh;
     }
 
-    private Resolver readByBuildId(IOException ownFailure) throws IOException {
+    private Resolver readByBuildId(IOException ownFailure, Reservation room) throws IOException {
         try {
             if (buildId != null) {
-                return opener.open(opener.withBuildId(buildId, new ArrayList<>()), architecture, buildId);
+                return opener.open(opener.withBuildId(buildId, new ArrayList<>()), architecture, buildId, room);
             }
         } catch (IOException e) {
             ownFailure.addSuppressed(e);

@@ -13,8 +13,8 @@ record ImageOrigin(Opener opener, String name, ByteBuffer image) implements Orig
     }
 
     @Override
-    public Resolver read() throws IOException {
-        return opener.open(name, image);
+    public Resolver read(Reservation room) throws IOException {
+        return opener.open(name, image, room);
     }
 
     @Override

@@ -1,4 +1,5 @@
 package org.dwarfline.internal.cache;
+import java.io.IOException;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
@@ -18,11 +19,12 @@ public final class MemoryBudget {
     public static final long DEFAULT = -1;
 
     private static final long MIN_COLLECTED = 32 << 20;
+ private static final long MIN_SHED = 16 << 20;
 
     /** Small binaries are read again in a moment, so even a large budget keeps only so many. */
     private static final int MAX_SMALL = 1024;
 
-    private static final long SMALL_SIZE = 4 << 20;
+    static final long SMALL_SIZE = 4 << 20;
 
     private static final class Resident {
         long bytes;
@@ -37,6 +39,7 @@ public final class MemoryBudget {
     private final Map<CachedBinary, Resident> residents = new HashMap<>();
     private volatile long limit;
     private long used;
+ private long reserved;
     private long peak;
     private long loads;
     private long evictions;
@@ -99,37 +102,78 @@ public final class MemoryBudget {
         }
     }
 
-    private void makeRoom(CachedBinary growing) {
-        // Asking for the container's limit takes as long as a small job.
-        if (limit == DEFAULT && use().current() > Runtime.getRuntime().maxMemory() / 4) {
-            limit = Math.min(Runtime.getRuntime().maxMemory() / 2, containerLimit() / 3);
+    /** Evicts until so many more bytes fit. The caller releases them. */
+    void reserve(long bytes) throws IOException {
+        if (isLarge(bytes)) {
+            long room = ProcessMemory.LIMIT - Math.min(Runtime.getRuntime().maxMemory(), ProcessMemory.LIMIT / 2);
+            if (bytes > room) {
+                throw new IOException("its debug information needs " + (bytes >> 20) + " MiB, and the process has only " + (room >> 20)
+                        + " MiB beside the Java heap; give it more memory, or an index that was made elsewhere");
+            }
         }
+        release(-bytes);
+        makeRoom(null);
+    }
+
+    synchronized void release(long bytes) {
+        reserved -= bytes;
+    }
+
+    private static boolean isLarge(long bytes) {
+        return bytes > Runtime.getRuntime().maxMemory() / 4;
+    }
+
+    /** Whether so many bytes alone are past the budget. */
+    boolean isExceededBy(long bytes) {
+        if (limit == DEFAULT && isLarge(bytes)) {
+            limit = Math.min(Runtime.getRuntime().maxMemory() / 2, ProcessMemory.LIMIT / 3);
+        }
+        return limit != DEFAULT && bytes > limit;
+    }
+
+    /** Whether a binary in use should drop tables of this size. It may keep some, or it would do nothing but build them. */
+    boolean hasNoRoomFor(long tables) {
+        return tables > MIN_SHED && isOver() && isExceededBy(2 * tables);
+    }
+
+    private void makeRoom(@Nullable CachedBinary growing) {
         boolean isCrowded = hasMoreSmallThan(MAX_SMALL);
         for (Candidate oldest : isOver() || isCrowded ? oldestFirst() : List.<Candidate>of()) {
+            if (oldest.binary.equals(growing)) {
+                continue;
+            }
+            // Tables are built again sooner than a whole binary is read.
+            if (isOver() && oldest.bytes >= SMALL_SIZE && oldest.binary.shedIfIdle()) {
+                noteEviction();
+            }
             // Going well below the number spares the next few a sort each.
-            boolean isInTheWay =
-                    isOver() || (isCrowded && oldest.bytes < SMALL_SIZE && hasMoreSmallThan(MAX_SMALL * 7 / 8));
-            if (isInTheWay && !oldest.binary.equals(growing)) {
+            if (isOver() || (isCrowded && oldest.bytes < SMALL_SIZE && hasMoreSmallThan(MAX_SMALL * 7 / 8))) {
                 evict(oldest.binary);
             }
         }
-        if (isCollectionDue()) {
+        if (isOver() && isCollectionDue()) {
             System.gc();
         }
+    }
+
+    synchronized void noteEviction() {
+        evictions++;
     }
 
     private void evict(CachedBinary binary) {
         if (!binary.canReload()) {
             strand(binary);
         } else if (binary.evict()) {
-            synchronized (this) {
-                evictions++;
-            }
+            noteEviction();
         }
     }
 
-    private synchronized boolean isOver() {
-        return limit != DEFAULT && used > limit;
+    private boolean isOver() {
+        return isExceededBy(wanted());
+    }
+
+    private synchronized long wanted() {
+        return used + reserved;
     }
 
     private synchronized boolean hasMoreSmallThan(int count) {
@@ -147,22 +191,13 @@ public final class MemoryBudget {
         return candidates;
     }
 
-    private static long containerLimit() {
-        try {
-            return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
-                    .getTotalMemorySize();
-        } catch (LinkageError _) {
-            // A trimmed runtime has only the heap to go by.
-            return Long.MAX_VALUE;
-        }
-    }
 
     /**
      * What is stranded is freed only when the collector finds it unused, and the collector does not feel native memory.
      * So it is asked to look, as the JDK asks for its direct buffers, each time that grows by half a budget.
      */
     private synchronized boolean isCollectionDue() {
-        boolean isDue = isOver() && stranded - strandedForGood > Math.max(limit / 2, MIN_COLLECTED);
+        boolean isDue = stranded - strandedForGood > Math.max(limit / 2, MIN_COLLECTED);
         strandedForGood = isDue ? stranded : strandedForGood;
         return isDue;
     }

@@ -38,7 +38,7 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
     }
 
     /** With a build id, it refuses any other build before it reads much. */
-    Resolver open(Path path, @Nullable String architecture, @Nullable String buildId) throws IOException {
+    Resolver open(Path path, @Nullable String architecture, @Nullable String buildId, Reservation room) throws IOException {
         try (ByteSource source = FileSource.open(path)) {
             if (IndexReader.isIndex(source)) {
                 IndexReader index = IndexFiles.open(path, !pureJava);
@@ -46,7 +46,7 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
                     index.close();
                     throw anotherBuild();
                 }
-                return alone(index);
+                return alone(index, room);
             }
             ObjectFile file = Formats.open(source, architecture);
             if (buildId != null && !buildId.equals(file.buildId())) {
@@ -55,8 +55,8 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
             List<Attempt> attempts = new ArrayList<>();
             IndexReader index = storedIndex(file, attempts);
             return index == null
-                    ? resolver(file, path.toString(), path, attempts)
-                    : new IndexResolver(index, file.outline(), () -> reopen(path, index.outline()), attempts, warnings);
+                    ? resolver(file, path.toString(), path, attempts, room)
+                    : new IndexResolver(index, file.outline(), () -> reopen(path, index.outline(), room), attempts, warnings);
         }
     }
 
@@ -64,21 +64,21 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
         return new IOException("it is another build now");
     }
 
-    Resolver open(String name, ByteBuffer image) throws IOException {
+    Resolver open(String name, ByteBuffer image, Reservation room) throws IOException {
         if (IndexReader.isIndex(ByteSource.of(image))) {
-            return alone(new IndexReader(ByteSource.of(copyOf(image)), name, !pureJava));
+            return alone(new IndexReader(ByteSource.of(copyOf(image)), name, !pureJava), room);
         }
         ObjectFile file = Formats.open(ByteSource.of(image), null);
         List<Attempt> attempts = new ArrayList<>();
         IndexReader index = storedIndex(file, attempts);
         if (index == null) {
-            return resolver(file, name, null, attempts);
+            return resolver(file, name, null, attempts, room);
         }
         ByteSource copy = ByteSource.of(copyOf(image));
         return new IndexResolver(
                 index,
                 file.outline(),
-                () -> resolver(Formats.open(copy, null), name, null, List.of()),
+                () -> resolver(Formats.open(copy, null), name, null, List.of(), room),
                 attempts,
                 warnings);
     }
@@ -125,13 +125,13 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
         return id == null ? null : IndexFiles.find(places, id, file.architecture(), !pureJava, attempts, warnings);
     }
 
-    private Resolver alone(IndexReader index) {
+    private Resolver alone(IndexReader index, Reservation room) {
         String id = index.outline().buildId();
         FailableSupplier<DwarfResolver, IOException> debugFile = () -> {
             if (id == null) {
                 throw new IOException("the index has no build id to find a debug file by");
             }
-            return reopen(Builds.debugFileWithId(places, id, new ArrayList<>()), index.outline());
+            return reopen(Builds.debugFileWithId(places, id, new ArrayList<>()), index.outline(), room);
         };
         return new IndexResolver(
                 index,
@@ -141,19 +141,19 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
                 warnings);
     }
 
-    private DwarfResolver reopen(Path path, Outline expected) throws IOException {
+    private DwarfResolver reopen(Path path, Outline expected, Reservation room) throws IOException {
         try (ByteSource source = FileSource.open(path)) {
             ObjectFile file = Formats.open(source, expected.architecture());
             if (!Objects.equals(file.buildId(), expected.buildId())
                     || !file.architecture().equals(expected.architecture())) {
                 throw new IOException(path + " is another build now");
             }
-            return resolver(file, path.toString(), path, List.of());
+            return resolver(file, path.toString(), path, List.of(), room);
         }
     }
 
-    private DwarfResolver resolver(ObjectFile file, String name, @Nullable Path path, List<Attempt> earlier)
+    private DwarfResolver resolver(ObjectFile file, String name, @Nullable Path path, List<Attempt> earlier, Reservation room)
             throws IOException {
-        return new DwarfResolver(new DebugFiles(places, file, name, path, earlier), this::nativeProblem);
+        return new DwarfResolver(new DebugFiles(places, file, name, path, earlier), this::nativeProblem, room);
     }
 }

@@ -8,7 +8,7 @@ sealed interface Origin permits FileOrigin, ImageOrigin {
     Opener opener();
 
     /** The same build, with whatever debug information is to be found now. */
-    Resolver read() throws IOException;
+    Resolver read(Reservation room) throws IOException;
 
     /** Whether reading again is sure to give all that was read last. */
     boolean isIntact();

@@ -174,7 +174,10 @@ public final class IndexResolver implements Resolver {
     }
 
     @Override
-    public boolean isLacking() {
+ public long shed() { return dwarf instanceof DwarfResolver resolver ? resolver.shed() : 0; }
+
+ @Override
+ public boolean isLacking() {
         return !index.isComplete() || (dwarf instanceof DwarfResolver resolver && resolver.isLacking());
     }
 

@@ -1,4 +1,5 @@
 package org.dwarfline.internal.resolve;
+import org.apache.commons.lang3.function.FailableLongConsumer;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -83,8 +84,8 @@ public final class DwarfResolver implements Resolver {
     private final Miss withoutUnit;
 
     /** Runs the search, and reads all that it will need but .dwo files and units on disk. It uses pure Java if there is a reason to. */
-    public DwarfResolver(DebugFiles files, Supplier<@Nullable String> reasonForPureJava) throws IOException {
-        DebugSections sections = files.load(new SectionChoice(() -> reasonForPureJava.get() == null)::load);
+    public DwarfResolver(DebugFiles files, Supplier<@Nullable String> reasonForPureJava, FailableLongConsumer<IOException> room) throws IOException {
+        DebugSections sections = files.load(new SectionChoice(() -> reasonForPureJava.get() == null, room)::load);
         String nativeProblem = reasonForPureJava.get();
         outline = files.outline();
         symbols = new Symbols(files.symbols(), nativeProblem == null ? Demangling.SYMBOL : Demangling.NONE, footprint);

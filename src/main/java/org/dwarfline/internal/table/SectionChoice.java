@@ -1,4 +1,5 @@
 package org.dwarfline.internal.table;
+import org.apache.commons.lang3.function.FailableLongConsumer;
 
 import java.io.IOException;
 import java.util.EnumSet;
@@ -28,13 +29,16 @@ public final class SectionChoice {
 
     private final BooleanSupplier usesLibdw;
 
+ /** Hears how many bytes a file is about to take, and may refuse it. */
+ private final FailableLongConsumer<IOException> room;
+
     /** The answer may have to wait for the native library, so it is asked for as late as possible. */
-    public SectionChoice(BooleanSupplier usesLibdw) {
-        this.usesLibdw = usesLibdw;
+    public SectionChoice(BooleanSupplier usesLibdw, FailableLongConsumer<IOException> room) { this.usesLibdw = usesLibdw; this.room = room;
     }
 
     public DebugSections load(ObjectFile file, boolean isSupplement) throws IOException {
-        UnitsOnDisk onDisk = isSupplement
+        room.accept(estimate(file));
+ UnitsOnDisk onDisk = isSupplement
                 ? null
                 : UnitsOnDisk.open(file, () -> usesLibdw.getAsBoolean() ? Shim.memory() : new HeapMemory());
         if (usesLibdw.getAsBoolean()) {
@@ -78,10 +82,10 @@ public final class SectionChoice {
     }
 
     /** About how many bytes opening the file takes, before any table is built. It reads only section headers. */
-    public static long estimate(ObjectFile file, boolean usesLibdw) throws IOException {
+    private static long estimate(ObjectFile file) throws IOException {
         long info = SectionLoader.sizeOf(file, Set.of(DebugSection.INFO));
         boolean staysOnDisk = file.isLinked() && info >= UnitsOnDisk.MIN_SECTION_SIZE;
-        long size = SectionLoader.sizeOf(file, usesLibdw ? FOR_LIBDW : FOR_LINES) + (usesLibdw ? 0 : info);
+        long size = SectionLoader.sizeOf(file, FOR_LIBDW);
         return (staysOnDisk ? size - info + info / KEPT_OF_UNITS_ON_DISK : size)
                 + 2 * SectionLoader.sizeOfSymbols(file);
     }
