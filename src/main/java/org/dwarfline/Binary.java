@@ -112,7 +112,8 @@ public final class Binary implements AutoCloseable {
      *     has its compile unit read again.
      */
     public void prepare(long[] addresses, boolean isAll) {
-        try { cached.prepare(addresses, isAll);
+        try {
+            cached.prepare(addresses, isAll);
         } catch (UncheckedIOException _) {
             // Each look-up says so in its result.
         }

@@ -22,6 +22,7 @@ import org.dwarfline.model.Text;
 import org.dwarfline.testing.CondaTools;
 import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Names against the tools that the drop-ins stand in for, and short names against the source. */
+@Tag("conda")
 class DemanglingTest {
     private static final String INPUT_FILE = "testdata/names/mangled.txt";
 

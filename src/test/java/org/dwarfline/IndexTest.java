@@ -96,6 +96,25 @@ class IndexTest {
         assertThat(index.isPositionIndependent()).isTrue();
     }
 
+    /** The release that wrote it knew this machine only by its number. */
+    @Test
+    void aStoredIndexOfAMachineThatHasSinceBeenNamedIsStillFound(@TempDir Path store) throws IOException {
+        Fixture stripped = Fixture.compile(
+                "clang --target=loongarch64-linux-gnu -O1 -nostdlib -fuse-ld=lld -Wl,-e,start,--build-id=0x1a2b3c4d testdata/index/loongarch.c");
+        Files.copy(
+                Path.of("testdata/index/loongarch.v1.dwarfline"),
+                Files.createDirectories(store.resolve(".build-id/1a")).resolve("2b3c4d.dwarfline"));
+        try (Symbolizer symbolizer = Symbolizer.builder().debugDirectory(store).build()) {
+            assertThat(symbolizer
+                            .open(stripped.path())
+                            .resolve(stripped.symbol("start").start())
+                            .frames())
+                    .singleElement()
+                    .asString()
+                    .startsWith("start at /src/loongarch.c:2");
+        }
+    }
+
     @Test
     void aStoredIndexIsFoundForItsBuildAlone() throws IOException {
         Path stored = symbolizer().open(whole.path()).storeIndex(folder).path();

@@ -122,7 +122,8 @@ class StreamedUnitsTest {
                                 "large",
                                 path,
                                 List.of()),
-                        () -> null, _ -> {})) {
+                        () -> null,
+                        _ -> {})) {
             List<Resolution> expected = symbolizer.open(small.path()).resolve(addresses);
             Parallel.forEach(addresses.length, i -> {
                 assertThat(resolver.resolve(addresses[i])).isEqualTo(expected.get(i));

@@ -16,12 +16,14 @@ import org.dwarfline.testing.Chains;
 import org.dwarfline.testing.CondaTools;
 import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A Go program with no symbols or DWARF, against what llvm-symbolizer reads from the DWARF of its twin. */
+@Tag("conda")
 class StrippedGoTest {
     @TempDir
     Path folder;

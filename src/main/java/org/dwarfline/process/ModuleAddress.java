@@ -1,6 +1,6 @@
 package org.dwarfline.process;
-import java.util.ArrayList;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +12,9 @@ import org.dwarfline.model.Address;
 /** An address whose module is known. The locator gives its link-time form, once the module's binary is at hand. */
 public record ModuleAddress(NativeModule module, NativeModule.Locator locator, AddressKind kind) {
     /** So many addresses of one module keep all processors busy, and two such modules at once would only take more memory. */
- private static final int MIN_ALONE = 1 << 13;
+    private static final int MIN_ALONE = 1 << 13;
 
- /** One whose link-time form is known. */
+    /** One whose link-time form is known. */
     public static ModuleAddress of(NativeModule module, Address address, AddressKind kind) {
         return new ModuleAddress(module, _ -> address, kind);
     }
@@ -30,7 +30,7 @@ public record ModuleAddress(NativeModule module, NativeModule.Locator locator, A
                     .add(i);
         }
         RuntimeResolution[] results = new RuntimeResolution[addresses.size()];
-        
+
         List<Runnable> small = new ArrayList<>();
         for (NativeModule module : NativeModule.inTurn(byModule.keySet())) {
             IntList indexes = Objects.requireNonNull(byModule.get(module));

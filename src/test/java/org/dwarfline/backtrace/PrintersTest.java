@@ -21,6 +21,7 @@ import org.dwarfline.cli.Commands;
 import org.dwarfline.testing.CondaTools;
 import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,6 +114,7 @@ class PrintersTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"-pie", "-no-pie"})
+    @Tag("conda")
     void glog(String flags) {
         Path glog = CondaTools.folder("glog");
         Path program = printer(
@@ -128,6 +130,7 @@ class PrintersTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"-pie", "-no-pie"})
+    @Tag("conda")
     void boost(String flags) {
         Path program = printer(flags + " -DBOOST -I" + CondaTools.folder("boost/include"))
                 .path();
@@ -136,6 +139,7 @@ class PrintersTest {
     }
 
     @Test
+    @Tag("conda")
     void stdStacktrace() {
         Path program = Fixture.compile(
                         CondaTools.folder("gcc/bin/x86_64-conda-linux-gnu-g++")
@@ -154,6 +158,7 @@ class PrintersTest {
     }
 
     @Test
+    @Tag("conda")
     void pythonsFaulthandler() {
         Path library = tracer("-shared -fPIC").path();
         String report = output(

@@ -14,6 +14,7 @@ import java.util.Map;
 import org.dwarfline.testing.CondaTools;
 import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The requests and flags of llvm-symbolizer's newer clients, against LLVM 22. */
+@Tag("conda")
 class Llvm22Test {
     private static final String ORACLE = CondaTools.llvm22("llvm-symbolizer") + " --no-debuginfod ";
 

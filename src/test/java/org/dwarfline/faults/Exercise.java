@@ -61,7 +61,7 @@ final class Exercise {
                 return command("batch", sample.resolve("records"));
             }
             return command(pureJava ? "trace --format jsonl" : "trace", sample);
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             assertThat(e.getMessage()).isNotBlank();
             return false;
         }

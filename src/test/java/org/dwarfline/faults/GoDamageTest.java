@@ -16,10 +16,12 @@ import org.dwarfline.model.Resolution;
 import org.dwarfline.testing.CondaTools;
 import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Tools;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A Go program is too large for damage anywhere to reach its tables, so this aims at them. */
+@Tag("conda")
 class GoDamageTest {
     private static final int ROUNDS = Integer.getInteger("dwarfline.damage.rounds", 40);
 

@@ -89,7 +89,10 @@ public final class BinaryCache<H> implements AutoCloseable {
 
     public H open(Opener opener, String name, ByteBuffer image) throws IOException {
         return lend(() -> {
-            Resolver opened; try (Reservation room = new Reservation(new WeakReference<>(budget))) { opened = opener.open(name, image, room); }
+            Resolver opened;
+            try (Reservation room = new Reservation(new WeakReference<>(budget))) {
+                opened = opener.open(name, image, room);
+            }
             CachedBinary binary = new CachedBinary(name, opened, ImageOrigin.of(opener, name, image, opened), budget);
             Held<H> held = admit(binary, null, List.of());
             budget.strand(binary);
@@ -167,7 +170,8 @@ public final class BinaryCache<H> implements AutoCloseable {
             throws IOException {
         requireOpen();
         version.settle();
-        try (Reservation room = new Reservation(new WeakReference<>(budget))) { Resolver opened = opener.open(path, architecture, null, room);
+        try (Reservation room = new Reservation(new WeakReference<>(budget))) {
+            Resolver opened = opener.open(path, architecture, null, room);
             if (version.equals(FileIdentity.orNull(path))) {
                 return Optional.of(opened);
             }

@@ -30,12 +30,12 @@ public final class CachedBinary {
     private static final long STEP = 1 << 16;
 
     /** A binary with all its tables takes about so many times what it took when it was opened. */
- private static final int GROWTH = 4;
+    private static final int GROWTH = 4;
 
- /** A smaller batch does not pay for a pass of its own over the file. */
- private static final int MIN_OWN_TABLES = 1 << 10;
+    /** A smaller batch does not pay for a pass of its own over the file. */
+    private static final int MIN_OWN_TABLES = 1 << 10;
 
- /** Advances whenever any binary grows, which is as fine as eviction needs time to be. */
+    /** Advances whenever any binary grows, which is as fine as eviction needs time to be. */
     private static final AtomicLong EPOCH = new AtomicLong();
 
     /** What was loaded, and how many queries are using it. The binary's lock guards the count. */
@@ -54,7 +54,7 @@ public final class CachedBinary {
     private final String name;
     private final Origin origin;
     private final Layout layout;
- private volatile long openedSize;
+    private volatile long openedSize;
 
     /** Weak, since the cleaner holds this, and the budget holds the {@link #holder} whose end the cleaner waits for. */
     private final WeakReference<MemoryBudget> budget;
@@ -132,7 +132,9 @@ public final class CachedBinary {
         try {
             if (load instanceof Load current) {
                 Resolution result = current.binary.resolve(section, address);
-                noteUse(current); shedIfOvergrown(current); return result;
+                noteUse(current);
+                shedIfOvergrown(current);
+                return result;
             }
         } catch (IllegalStateException | UncheckedIOException _) {
             // It may have been evicted meanwhile, which asking again tells from a close or a failure.
@@ -157,9 +159,10 @@ public final class CachedBinary {
      */
     public void prepare(long[] addresses, boolean isAll) {
         ask(loaded -> {
-            
-            boolean isCramped = addresses.length >= MIN_OWN_TABLES && budget.get() instanceof MemoryBudget room
-                    && (room.isExceededBy(GROWTH * openedSize) || (wasSqueezed && openedSize >= MemoryBudget.SMALL_SIZE));
+            boolean isCramped = addresses.length >= MIN_OWN_TABLES
+                    && budget.get() instanceof MemoryBudget room
+                    && (room.isExceededBy(GROWTH * openedSize)
+                            || (wasSqueezed && openedSize >= MemoryBudget.SMALL_SIZE));
             if (isCramped) {
                 loaded.resolver().shed();
             }
@@ -215,7 +218,9 @@ public final class CachedBinary {
         try {
             return query.apply(pinned.binary);
         } finally {
-            unpin(pinned); noteUse(pinned); sizeAtRest = reported;
+            unpin(pinned);
+            noteUse(pinned);
+            sizeAtRest = reported;
         }
     }
 
@@ -259,9 +264,13 @@ public final class CachedBinary {
         return read.get() instanceof Load own ? own : pin();
     }
 
-    private Resolver read() throws IOException { try (Reservation room = new Reservation(budget)) { return origin.read(room); } }
+    private Resolver read() throws IOException {
+        try (Reservation room = new Reservation(budget)) {
+            return origin.read(room);
+        }
+    }
 
- /** Looks again for debug information that was not found, if that is due. Says whether there is more now. */
+    /** Looks again for debug information that was not found, if that is due. Says whether there is more now. */
     public boolean searchAgain() {
         return load instanceof Load current
                 && current.binary.resolver().isLacking()
@@ -325,10 +334,13 @@ public final class CachedBinary {
         loss = null;
         hasDebugInformation = fresh.binary.resolver().hasDebugInformation();
         isIndexed = fresh.binary.resolver() instanceof IndexResolver;
-        openedSize = fresh.binary.resolver().footprint(); sizeAtRest = openedSize; search.postpone();
+        openedSize = fresh.binary.resolver().footprint();
+        sizeAtRest = openedSize;
+        search.postpone();
     }
 
-    private void noteLoad() { lastUse = EPOCH.incrementAndGet();
+    private void noteLoad() {
+        lastUse = EPOCH.incrementAndGet();
         if (budget.get() instanceof MemoryBudget counting) {
             counting.noteLoad();
         }
@@ -336,7 +348,8 @@ public final class CachedBinary {
     }
 
     private void noteUse(Load used) {
-        if (Math.abs(used.binary.resolver().footprint() - reported) > STEP) { lastUse = EPOCH.incrementAndGet();
+        if (Math.abs(used.binary.resolver().footprint() - reported) > STEP) {
+            lastUse = EPOCH.incrementAndGet();
             resize();
         }
         long now = EPOCH.get();

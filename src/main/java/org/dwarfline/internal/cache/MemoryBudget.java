@@ -1,8 +1,6 @@
 package org.dwarfline.internal.cache;
-import java.io.IOException;
 
-import com.sun.management.OperatingSystemMXBean;
-import java.lang.management.ManagementFactory;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,7 +17,7 @@ public final class MemoryBudget {
     public static final long DEFAULT = -1;
 
     private static final long MIN_COLLECTED = 32 << 20;
- private static final long MIN_SHED = 16 << 20;
+    private static final long MIN_SHED = 16 << 20;
 
     /** Small binaries are read again in a moment, so even a large budget keeps only so many. */
     private static final int MAX_SMALL = 1024;
@@ -39,7 +37,7 @@ public final class MemoryBudget {
     private final Map<CachedBinary, Resident> residents = new HashMap<>();
     private volatile long limit;
     private long used;
- private long reserved;
+    private long reserved;
     private long peak;
     private long loads;
     private long evictions;
@@ -107,7 +105,8 @@ public final class MemoryBudget {
         if (isLarge(bytes)) {
             long room = ProcessMemory.LIMIT - Math.min(Runtime.getRuntime().maxMemory(), ProcessMemory.LIMIT / 2);
             if (bytes > room) {
-                throw new IOException("its debug information needs " + (bytes >> 20) + " MiB, and the process has only " + (room >> 20)
+                throw new IOException("its debug information needs " + (bytes >> 20) + " MiB, and the process has only "
+                        + (room >> 20)
                         + " MiB beside the Java heap; give it more memory, or an index that was made elsewhere");
             }
         }
@@ -190,7 +189,6 @@ public final class MemoryBudget {
         candidates.sort(Comparator.comparingLong(Candidate::lastUse));
         return candidates;
     }
-
 
     /**
      * What is stranded is freed only when the collector finds it unused, and the collector does not feel native memory.

@@ -38,7 +38,8 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
     }
 
     /** With a build id, it refuses any other build before it reads much. */
-    Resolver open(Path path, @Nullable String architecture, @Nullable String buildId, Reservation room) throws IOException {
+    Resolver open(Path path, @Nullable String architecture, @Nullable String buildId, Reservation room)
+            throws IOException {
         try (ByteSource source = FileSource.open(path)) {
             if (IndexReader.isIndex(source)) {
                 IndexReader index = IndexFiles.open(path, !pureJava);
@@ -56,7 +57,8 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
             IndexReader index = storedIndex(file, attempts);
             return index == null
                     ? resolver(file, path.toString(), path, attempts, room)
-                    : new IndexResolver(index, file.outline(), () -> reopen(path, index.outline(), room), attempts, warnings);
+                    : new IndexResolver(
+                            index, file.outline(), () -> reopen(path, index.outline(), room), attempts, warnings);
         }
     }
 
@@ -152,7 +154,8 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
         }
     }
 
-    private DwarfResolver resolver(ObjectFile file, String name, @Nullable Path path, List<Attempt> earlier, Reservation room)
+    private DwarfResolver resolver(
+            ObjectFile file, String name, @Nullable Path path, List<Attempt> earlier, Reservation room)
             throws IOException {
         return new DwarfResolver(new DebugFiles(places, file, name, path, earlier), this::nativeProblem, room);
     }

@@ -1,6 +1,7 @@
 package org.dwarfline.internal.cache;
-import java.lang.ref.WeakReference;
+
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import org.apache.commons.lang3.function.FailableLongConsumer;
 
 /** Room in the budget for a binary that is being read, made before the reading and held until it ends. */

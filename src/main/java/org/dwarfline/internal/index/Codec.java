@@ -10,6 +10,7 @@ import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.ByteReader;
 import org.dwarfline.internal.io.ByteWriter;
 import org.dwarfline.internal.io.FormatException;
+import org.dwarfline.internal.object.ElfMachine;
 import org.dwarfline.internal.object.Outline;
 import org.dwarfline.internal.object.Section;
 import org.dwarfline.internal.object.Segment;
@@ -102,7 +103,7 @@ final class Codec {
         }
         return new Outline(
                 format,
-                architecture,
+                ElfMachine.renamed(architecture, addressSize),
                 buildId.isEmpty() ? null : buildId,
                 addressSize,
                 (flags & PLACED) != 0,

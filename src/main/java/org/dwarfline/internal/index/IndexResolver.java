@@ -174,10 +174,12 @@ public final class IndexResolver implements Resolver {
     }
 
     @Override
- public long shed() { return dwarf instanceof DwarfResolver resolver ? resolver.shed() : 0; }
+    public long shed() {
+        return dwarf instanceof DwarfResolver resolver ? resolver.shed() : 0;
+    }
 
- @Override
- public boolean isLacking() {
+    @Override
+    public boolean isLacking() {
         return !index.isComplete() || (dwarf instanceof DwarfResolver resolver && resolver.isLacking());
     }
 

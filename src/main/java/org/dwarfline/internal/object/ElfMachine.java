@@ -1,9 +1,10 @@
 package org.dwarfline.internal.object;
 
 import java.nio.ByteOrder;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /** The values of {@code e_machine}. */
-final class ElfMachine {
+public final class ElfMachine {
     static final int SPARC = 2;
     static final int I386 = 3;
     static final int M68K = 4;
@@ -40,7 +41,15 @@ final class ElfMachine {
     static final int LOONGARCH = 258;
     static final int ALPHA = 0x9026;
 
+    private static final String UNNAMED = "machine ";
+
     private ElfMachine() {}
+
+    /** Today's name for a machine that a stored index, which does not record the byte order, may know only by its number. */
+    public static String renamed(String stored, int addressSize) {
+        int number = stored.startsWith(UNNAMED) ? NumberUtils.toInt(stored.substring(UNNAMED.length())) : 0;
+        return number == 0 ? stored : name(number, addressSize, ByteOrder.LITTLE_ENDIAN);
+    }
 
     static String name(int machine, int addressSize, ByteOrder order) {
         return switch (machine) {
@@ -76,7 +85,7 @@ final class ElfMachine {
             case VE -> "ve";
             case CSKY -> "csky";
             case ALPHA -> "alpha";
-            default -> "machine " + machine;
+            default -> UNNAMED + machine;
         };
     }
 }

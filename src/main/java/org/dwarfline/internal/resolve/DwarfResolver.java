@@ -1,5 +1,4 @@
 package org.dwarfline.internal.resolve;
-import org.apache.commons.lang3.function.FailableLongConsumer;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,6 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.function.FailableLongConsumer;
 import org.dwarfline.internal.concurrent.Lazy;
 import org.dwarfline.internal.locate.DebugFiles;
 import org.dwarfline.internal.locate.MissingFiles;
@@ -84,7 +84,9 @@ public final class DwarfResolver implements Resolver {
     private final Miss withoutUnit;
 
     /** Runs the search, and reads all that it will need but .dwo files and units on disk. It uses pure Java if there is a reason to. */
-    public DwarfResolver(DebugFiles files, Supplier<@Nullable String> reasonForPureJava, FailableLongConsumer<IOException> room) throws IOException {
+    public DwarfResolver(
+            DebugFiles files, Supplier<@Nullable String> reasonForPureJava, FailableLongConsumer<IOException> room)
+            throws IOException {
         DebugSections sections = files.load(new SectionChoice(() -> reasonForPureJava.get() == null, room)::load);
         String nativeProblem = reasonForPureJava.get();
         outline = files.outline();

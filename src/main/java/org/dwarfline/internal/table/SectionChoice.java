@@ -1,10 +1,10 @@
 package org.dwarfline.internal.table;
-import org.apache.commons.lang3.function.FailableLongConsumer;
 
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.apache.commons.lang3.function.FailableLongConsumer;
 import org.dwarfline.internal.io.HeapMemory;
 import org.dwarfline.internal.line.ProgramChain;
 import org.dwarfline.internal.line.ShortAddresses;
@@ -29,16 +29,18 @@ public final class SectionChoice {
 
     private final BooleanSupplier usesLibdw;
 
- /** Hears how many bytes a file is about to take, and may refuse it. */
- private final FailableLongConsumer<IOException> room;
+    /** Hears how many bytes a file is about to take, and may refuse it. */
+    private final FailableLongConsumer<IOException> room;
 
     /** The answer may have to wait for the native library, so it is asked for as late as possible. */
-    public SectionChoice(BooleanSupplier usesLibdw, FailableLongConsumer<IOException> room) { this.usesLibdw = usesLibdw; this.room = room;
+    public SectionChoice(BooleanSupplier usesLibdw, FailableLongConsumer<IOException> room) {
+        this.usesLibdw = usesLibdw;
+        this.room = room;
     }
 
     public DebugSections load(ObjectFile file, boolean isSupplement) throws IOException {
         room.accept(estimate(file));
- UnitsOnDisk onDisk = isSupplement
+        UnitsOnDisk onDisk = isSupplement
                 ? null
                 : UnitsOnDisk.open(file, () -> usesLibdw.getAsBoolean() ? Shim.memory() : new HeapMemory());
         if (usesLibdw.getAsBoolean()) {

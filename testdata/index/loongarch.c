@@ -1,0 +1,3 @@
+int start(int n) {
+    return n + 1;
+}
