@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +44,51 @@ class MemoryBudgetTest {
             assertThat(symbolizer.memoryUse().evictions()).isPositive();
             assertThat(symbolizer.memoryUse().loads()).isEqualTo(101);
         }
+    }
+
+    /** The demo, with so many MiB of strings that nothing refers to. */
+    private static Path withStrings(Path file, int mebibytes) throws IOException {
+        Path strings = Path.of(file + ".strings");
+        Tools.run(
+                "objcopy --dump-section",
+                ".debug_str=" + strings,
+                Fixture.demo().path(),
+                file);
+        Files.write(strings, new byte[mebibytes << 20], StandardOpenOption.APPEND);
+        Tools.run("objcopy --update-section", ".debug_str=" + strings, file);
+        return file;
+    }
+
+    @Test
+    void roomIsMadeBeforeAFileIsRead(@TempDir Path folder) throws IOException {
+        long budget = 12 << 20;
+        try (Symbolizer symbolizer = Symbolizer.builder().memoryBudget(budget).build()) {
+            for (String name : List.of("one", "two", "three")) {
+                assertThat(symbolizer
+                                .open(withStrings(folder.resolve(name), 8))
+                                .resolve(0x1140)
+                                .frames())
+                        .hasSize(3);
+            }
+            assertThat(symbolizer.memoryUse().peak()).isBetween(8L << 20, budget);
+        }
+    }
+
+    @Test
+    void whatCannotFitInTheProcessIsRefused(@TempDir Path folder) throws IOException {
+        Tools.Result result = Tools.attempt(
+                Map.of(),
+                "",
+                Tools.words(
+                        "java -XX:MaxRAM=128m -XX:MaxRAMPercentage=50 -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED -cp",
+                        System.getProperty("java.class.path"),
+                        "org.dwarfline.cli.Main",
+                        "addr2line",
+                        "-e",
+                        withStrings(folder.resolve("large"), 80),
+                        "1140"));
+        assertThat(result.err()).contains("needs 80 MiB", "give it more memory");
+        assertThat(result.status()).isOne();
     }
 
     @Test

@@ -12,7 +12,7 @@ import org.dwarfline.model.Address;
 /** An address whose module is known. The locator gives its link-time form, once the module's binary is at hand. */
 public record ModuleAddress(NativeModule module, NativeModule.Locator locator, AddressKind kind) {
     /** So many addresses of one module keep all processors busy, and two such modules at once would only take more memory. */
-    private static final int MIN_ALONE = 1 << 13;
+    private static final int MIN_ALONE = 1 << 10;
 
     /** One whose link-time form is known. */
     public static ModuleAddress of(NativeModule module, Address address, AddressKind kind) {

@@ -15,6 +15,9 @@ final class Chunk {
     static final int MAX_LINE_LENGTH = 16 << 20;
 
     private static final int KEPT_OF_LONG_LINE = 1 << 10;
+    /** A shorter record has as many frames, and counts as this long. The usual chunk is then not taken for a whole job. */
+    private static final int MIN_RECORD_SIZE = 72;
+
     private static final int PATIENCE_MILLIS = 50;
 
     private final LineReader input;
@@ -42,6 +45,7 @@ final class Chunk {
         try {
             while (failure == null
                     && !endsInLongLine
+                    && lineCount() < size / MIN_RECORD_SIZE
                     && (lineCount() == 0 || input.position() - start(0) < size)
                     && nextLine(isPatient)) {
                 takeLine();

@@ -24,7 +24,7 @@ public final class Job {
     private static final int CHUNK_BYTES = 1 << 21;
     private static final int MAX_CHUNK_BYTES = 48 << 20;
     /** Of the heap, for a chunk's input. Its records and answers take several times as much. */
-    private static final int HEAP_SHARE = 16;
+    private static final int HEAP_SHARE = 40;
 
     private static final int SLICE_LINES = 256;
 

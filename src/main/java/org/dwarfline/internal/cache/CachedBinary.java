@@ -163,10 +163,14 @@ public final class CachedBinary {
                     && budget.get() instanceof MemoryBudget room
                     && (room.isExceededBy(GROWTH * openedSize)
                             || (wasSqueezed && openedSize >= MemoryBudget.SMALL_SIZE));
-            if (isCramped) {
-                loaded.resolver().shed();
+            try (Reservation room = new Reservation(budget)) {
+                if (isCramped) {
+                    loaded.resolver().shed();
+                    resize();
+                    room.makeRoomForTables(openedSize);
+                }
+                loaded.expect(addresses, isAll || isCramped);
             }
-            loaded.expect(addresses, isAll || isCramped);
             return loaded;
         });
     }

@@ -100,8 +100,8 @@ public final class MemoryBudget {
         }
     }
 
-    /** Evicts until so many more bytes fit. The caller releases them. */
-    void reserve(long bytes) throws IOException {
+    /** Refuses a binary that would not fit beside the heap, since the kernel would kill the process for it. */
+    static void requireFit(long bytes) throws IOException {
         if (isLarge(bytes)) {
             long room = ProcessMemory.LIMIT - Math.min(Runtime.getRuntime().maxMemory(), ProcessMemory.LIMIT / 2);
             if (bytes > room) {
@@ -110,6 +110,10 @@ public final class MemoryBudget {
                         + " MiB beside the Java heap; give it more memory, or an index that was made elsewhere");
             }
         }
+    }
+
+    /** Evicts until so many more bytes fit. The caller releases them. */
+    void reserve(long bytes) {
         release(-bytes);
         makeRoom(null);
     }

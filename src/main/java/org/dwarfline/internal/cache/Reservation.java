@@ -19,6 +19,12 @@ final class Reservation implements FailableLongConsumer<IOException>, AutoClosea
     /** Makes room for so many more bytes, or refuses what cannot fit in the process. */
     @Override
     public void accept(long more) throws IOException {
+        MemoryBudget.requireFit(more);
+        makeRoomForTables(more);
+    }
+
+    /** The same for what is on the heap, which has a limit of its own. */
+    void makeRoomForTables(long more) {
         if (budget.get() instanceof MemoryBudget room) {
             room.reserve(more);
             bytes += more;
