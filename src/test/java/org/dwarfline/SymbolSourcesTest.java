@@ -73,25 +73,26 @@ class SymbolSourcesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"x86_64", "i686", "aarch64"})
-    void aPeFileNamesItsExportsAndNoMore(String machine) throws IOException {
+    @CsvSource({"x86_64, -O0", "i686, -O0", "aarch64, -O0", "x86_64, -Os", "i686, -Os", "aarch64, -O2", "armv7, -O2"})
+    void aPeFileNamesItsExportsAndNoMore(String machine, String level) throws IOException {
         Path object = folder.resolve("exports.o");
         Path whole = folder.resolve("whole.dll");
         Path bare = folder.resolve("bare.dll");
-        Tools.run("clang -c -O0 -gdwarf --target=" + machine + "-w64-mingw32 -o", object, SOURCE);
+        Tools.run("clang -c " + level + " -gdwarf --target=" + machine + "-w64-mingw32 -o", object, SOURCE);
         Tools.run("lld-link -lldmingw /dll /noentry /debug:dwarf", object, "/out:" + whole);
         Tools.run("llvm-strip -o", bare, whole);
         Matcher function = Pattern.compile(
-                        "low_pc\\s+\\(0x(\\w+)\\)\\s+DW_AT_high_pc\\s+\\(0x(\\w+)\\)\\s+DW_AT_frame_base.*\\s+DW_AT_name\\s+\\(\"(\\w+)")
+                        "low_pc\\s+\\(0x(\\w+)\\)\\s+DW_AT_high_pc\\s+\\(0x(\\w+)\\)\\s+DW_AT_frame_base.*\\s+(?:DW_AT_\\w*call.*\\s+)?DW_AT_name\\s+\\(\"(\\w+)")
                 .matcher(Tools.run("llvm-dwarfdump", whole));
         List<String> seen = new ArrayList<>();
         while (function.find()) {
-            long start = Long.parseLong(function.group(1), 16);
+            long start = Long.parseLong(function.group(1), 16) & (machine.equals("armv7") ? ~1 : ~0);
             String name = function.group(3);
             seen.add(name);
             assertNames(
                     bare,
-                    new Fixture.Span(name, start, Long.parseLong(function.group(2), 16) - start),
+                    new Fixture.Span(
+                            name, start, Long.parseLong(function.group(2), 16) - Long.parseLong(function.group(1), 16)),
                     EXPORTED.contains(name) ? name : "");
         }
         assertThat(seen).containsAll(EXPORTED).containsAll(HIDDEN);

@@ -3,6 +3,7 @@ package org.dwarfline.internal.object;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.ByteReader;
 import org.dwarfline.internal.io.FormatException;
 import org.dwarfline.model.AddressRange;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that a PE file exports. They have no sizes, so their ends come from the unwind table or the code. */
 final class PeExports implements SymbolSource {
@@ -23,6 +25,11 @@ final class PeExports implements SymbolSource {
     /** How much of a function that has no unwind entry is searched for its end. */
     private static final int MAX_SEARCHED = 16 << 10;
 
+    /** How much x86 code is searched for calls. */
+    private static final int MAX_SCANNED = 64 << 20;
+
+    private static final int CALL = 0xe8;
+    private static final int CALL_SIZE = 5;
     private static final int MAX_PARTS = 16;
     private static final int MAX_EXPORTS = 1 << 16;
     /** An x86 return or jump, and then only what compilers and linkers pad with. */
@@ -38,6 +45,8 @@ final class PeExports implements SymbolSource {
     private final List<Entry> exports = new ArrayList<>();
     /** Every known function's start, with the other two words of its unwind entry, or else 0. */
     private final NavigableMap<Long, Long> functions = new TreeMap<>();
+    /** The targets of x86 calls, from the image base. Null until an export needs them. */
+    private @Nullable BitSet called;
 
     /** {@code directories} is at the optional header's count of data directories. A damaged table gives nothing. */
     static List<SymbolSource> read(ObjectFile file, ByteReader directories) throws IOException {
@@ -85,6 +94,7 @@ final class PeExports implements SymbolSource {
             }
         }
         functions.clear();
+        called = null;
     }
 
     /** The lowest bit of an ARM address marks Thumb code. */
@@ -104,7 +114,10 @@ final class PeExports implements SymbolSource {
         if (entry == 0) {
             Long next = functions.higherKey(start);
             long room = (next == null ? endOfCode : Unsigned.min(next, endOfCode)) - start;
-            return isX86 ? sizeUpToPadding(start, room) : room;
+            long searched = Unsigned.min(Unsigned.min(room, MAX_SEARCHED), image.available(start));
+            return isX86
+                    ? x86Size(start, searched)
+                    : ArmLeaves.sizeOf(image.read("code", start, searched), file.addressSize() == 4);
         }
         return isX86 ? endOfChain(base + (entry >>> 32)) - start : armSize(entry >>> 32);
     }
@@ -135,19 +148,49 @@ final class PeExports implements SymbolSource {
         return instructions * (file.addressSize() / 2);
     }
 
-    /** Functions that are not exported may follow with no entry either: leaves, and all 32-bit code. */
-    private long sizeUpToPadding(long start, long room) throws IOException {
-        long searched = Unsigned.min(Unsigned.min(room, MAX_SEARCHED), image.available(start));
+    /**
+     * Functions that are not exported may follow with no entry either: leaves, and all 32-bit code. One starts after a
+     * return or jump, at an address that is aligned or is called.
+     */
+    private long x86Size(long start, long searched) throws IOException {
         byte[] bytes = ObjectFile.readBytes(file.source(), "code", image.offsetOf("code", start, searched), searched);
         Matcher end = END_OF_FUNCTION.matcher(new String(bytes, StandardCharsets.ISO_8859_1));
-        for (int size = FUNCTION_ALIGNMENT - (int) (start & (FUNCTION_ALIGNMENT - 1));
-                size < searched;
-                size += FUNCTION_ALIGNMENT) {
-            if (end.region(Math.max(0, size - 2 * FUNCTION_ALIGNMENT), size).find()) {
+        BitSet targets = called != null ? called : findCalled();
+        called = targets;
+        for (int size = 1; size < searched; size++) {
+            long next = start + size;
+            boolean mayStart = (next & (FUNCTION_ALIGNMENT - 1)) == 0
+                    || (Unsigned.less(next - base, MAX_SCANNED) && targets.get((int) (next - base)));
+            if (mayStart
+                    && end.region(Math.max(0, size - 2 * FUNCTION_ALIGNMENT), size)
+                            .find()) {
                 return size;
             }
         }
         return searched;
+    }
+
+    /** Bytes that only look like a call do no worse than end a name early. */
+    private BitSet findCalled() throws IOException {
+        BitSet targets = new BitSet();
+        long left = MAX_SCANNED;
+        for (Section section : file.sections()) {
+            long size = Unsigned.min(Unsigned.min(section.size(), image.available(section.address())), left);
+            if (section.isCode()) {
+                left -= size;
+                ByteReader code = image.read("code", section.address(), size);
+                for (long next = CALL_SIZE; next <= size; next++) {
+                    if (code.peek(next - CALL_SIZE) == CALL) {
+                        code.seek(next - Integer.BYTES);
+                        long target = section.address() - base + next + (int) code.u32();
+                        if (Unsigned.less(target, MAX_SCANNED)) {
+                            targets.set((int) target);
+                        }
+                    }
+                }
+            }
+        }
+        return targets;
     }
 
     @Override
