@@ -13,6 +13,8 @@ import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Tools;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files whose addresses are not those of their DWARF. */
 class MovedCodeTest {
@@ -74,6 +76,37 @@ class MovedCodeTest {
                 assertThat(binary.loadedRange().start()).isEqualTo(0x3000000);
                 assertThat(binary.resolve(work - 0x3000000).frames()).isEmpty();
             }
+        }
+    }
+
+    /** As in the prelinked case, one source is linked at two bases. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--add-section .gnu_debugdata=symbols.xz",
+                "--add-gnu-debuglink=symbols",
+                "--add-section .gnu_debugdata=symbols.xz --add-gnu-debuglink=dwarf"
+            })
+    void symbolsFollowAPrelinkedLibrary(String additions) throws IOException {
+        String script = """
+            link="gcc -g -shared -fPIC -Wl,--build-id=0xabcdef03 $PWD/testdata/names/exports.c"
+            cd "$0"
+            $link -o unmoved
+            $link -Wl,-Ttext-segment=0x3000000 -o moved
+            objcopy --only-keep-debug unmoved dwarf
+            objcopy --strip-debug dwarf symbols
+            objcopy --strip-all --keep-section='.debug_*' dwarf
+            xz -k symbols
+            objcopy --strip-all $1 moved binary
+            """;
+        Tools.run("sh -ec", script, folder, additions);
+        Fixture.Span hidden = new Fixture(folder.resolve("moved")).symbol("after_leaf");
+        try (Symbolizer symbolizer = Symbolizer.create()) {
+            Binary binary = symbolizer.open(folder.resolve("binary"));
+            assertThat(Chains.in(binary, hidden)).isNotEmpty().allMatch(chain -> chain.startsWith("after_leaf"));
+            assertThat(binary.symbolsNamed("after_leaf"))
+                    .map(range -> range.start().value())
+                    .containsExactly(hidden.start());
         }
     }
 

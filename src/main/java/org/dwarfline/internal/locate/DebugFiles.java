@@ -12,6 +12,7 @@ import org.dwarfline.internal.object.DebugSection;
 import org.dwarfline.internal.object.DebugSections;
 import org.dwarfline.internal.object.GoTable;
 import org.dwarfline.internal.object.MiniDebugInfo;
+import org.dwarfline.internal.object.MovedSymbols;
 import org.dwarfline.internal.object.ObjectFile;
 import org.dwarfline.internal.object.Outline;
 import org.dwarfline.internal.object.Section;
@@ -128,10 +129,17 @@ public final class DebugFiles {
             throws IOException {
         // Addresses that were made up for one file's sections, or moved by prelink, mean nothing to the other's
         // symbols.
-        boolean sharesAddresses = binary.isLinked() && file.outline().distanceTo(binary.outline()) == 0;
+        long distance = file.outline().distanceTo(binary.outline());
+        boolean sharesAddresses = binary.isLinked() && distance == 0;
         List<SymbolSource> tables = file.readSymbolsOf(sharesAddresses ? binary : file);
         if (!file.has(DebugSection.INFO) && !file.has(DebugSection.LINE)) {
-            addSymbols(sharesAddresses ? tables : List.of(), path.toString());
+            if (binary.isLinked()) {
+                addSymbols(
+                        tables.stream()
+                                .map(table -> MovedSymbols.of(table, distance))
+                                .toList(),
+                        path.toString());
+            }
             throw new FormatException("it has no DWARF");
         }
         DebugSections sections = loadWithSupplement(file, path, loader);
@@ -140,6 +148,7 @@ public final class DebugFiles {
             sections.close();
             throw new FormatException(problem);
         }
+        symbols.replaceAll(table -> MovedSymbols.of(table, -distance));
         addSymbols(tables, path.toString());
         paths.add(path);
         layout = sharesAddresses ? binary : file;

@@ -49,9 +49,10 @@ public final class MiniDebugInfo {
                 throw new FormatException("it inflates past the limit of " + MAX_SIZE + " bytes");
             }
             List<SymbolSource> tables = new ArrayList<>();
-            for (SymbolSource table :
-                    Formats.open(ByteSource.of(ByteBuffer.wrap(image)), null).readSymbolsOf(file)) {
-                tables.add(new Unexported(table));
+            ObjectFile inner = Formats.open(ByteSource.of(ByteBuffer.wrap(image)), null);
+            long distance = inner.outline().distanceTo(file.outline());
+            for (SymbolSource table : inner.readSymbolsOf(distance == 0 ? file : inner)) {
+                tables.add(new Unexported(MovedSymbols.of(table, distance)));
             }
             return tables;
         }

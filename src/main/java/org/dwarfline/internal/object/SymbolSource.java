@@ -17,6 +17,10 @@ public interface SymbolSource {
         /** A function that is known to start here, which only ends the label before it. */
         static final long NAMELESS = -1;
 
+        Entry movedBy(long distance) {
+            return new Entry(start + distance, size, limit + distance, names, name, file, isData);
+        }
+
         Entry withLimit(long newLimit) {
             return new Entry(start, size, newLimit, names, name, file, isData);
         }
