@@ -108,6 +108,7 @@ class UnusualDwarfTest {
             assertThat(byByte(binary, fixture, "inside")).containsExactly("inside stray.c:10", "inside stray.c:11");
             assertThat(byByte(binary, fixture, "after")).containsExactly("after stray.c:20", "after stray.c:21");
             assertThat(byByte(binary, fixture, "apart")).containsExactly("apart stray.c:30", "apart stray.c:31");
+            assertThat(byByte(binary, fixture, "claimed")).containsExactly("claimed stray.c:40", "claimed stray.c:41");
             assertThat(binary.locate(fixture.symbol("between").start())).isEmpty();
         }
         assertThat(symbolizer.open(fixture.path()).addressesOf("stray.c", 30).copies())

@@ -50,7 +50,7 @@ public final class DebugTables implements AutoCloseable {
     private volatile @Nullable FirstPass firstPass;
 
     private final Lazy<UnitDirectory> byRange;
-    /** Needed only for an address that no unit claims, and in pure Java. */
+    /** Needed only for an address that no claiming unit has a line for, and in pure Java. */
     private final Lazy<UnitDirectory> byLines;
     /** Needed only to find folded code, since a linker may leave its trace in nothing but the line programs. */
     private final Lazy<UnitDirectory> rangedByLines;
@@ -158,10 +158,14 @@ public final class DebugTables implements AutoCloseable {
             }
         }
         Unit unit = byRange.get().unitAt(address);
-        if (unit != null || !image.live.code().contains(address)) {
-            return unit;
+        return unit != null ? unit : unitByLines(address);
+    }
+
+    private @Nullable Unit unitByLines(long address) {
+        if (!image.live.code().contains(address)) {
+            return null;
         }
-        unit = byLines.get().unitAt(address);
+        Unit unit = byLines.get().unitAt(address);
         return unit != null ? unit : strayRows.get().unitAt(address);
     }
 
@@ -171,9 +175,15 @@ public final class DebugTables implements AutoCloseable {
         return version == null ? usual : new Miss(Miss.Reason.DAMAGED_UNIT, version);
     }
 
-    /** Another unit that claims the address, for when a damaged claim has hidden it. */
+    /** Another unit for an address that its owner has no line for: one whose claim is hidden, or that has a row there. */
     public @Nullable Unit otherUnitAt(long address, Unit owner) {
-        Unit other = address == 0 ? null : byRange.get().outerUnitAt(address);
+        if (address == 0) {
+            return null;
+        }
+        Unit other = byRange.get().outerUnitAt(address);
+        if (other == null || owner.equals(other)) {
+            other = unitByLines(address);
+        }
         return owner.equals(other) ? null : other;
     }
 
@@ -196,13 +206,12 @@ public final class DebugTables implements AutoCloseable {
     /** The next address that another unit may own; 0 if there is none. */
     public long nextOwner(long address) {
         long next = byRange.get().nextChange(address);
-        if (byRange.get().unitAt(address) != null) {
-            return next;
-        }
+        return byRange.get().unitAt(address) != null ? next : Unsigned.sooner(next, nextByLines(address));
+    }
+
+    private long nextByLines(long address) {
         return Unsigned.sooner(
-                next,
-                Unsigned.sooner(
-                        byLines.get().nextChange(address), strayRows.get().nextChange(address)));
+                byLines.get().nextChange(address), strayRows.get().nextChange(address));
     }
 
     /** The next address where the tables that answer may say something else; 0 if there is none. */
@@ -211,7 +220,9 @@ public final class DebugTables implements AutoCloseable {
         long next = nextOwner(address);
         if (unit != null) {
             UnitTable table = table(unit, Detail.ALL_FUNCTIONS);
-            Unit other = table.location(table.rowAt(address)) == null ? otherUnitAt(address, unit) : null;
+            boolean hasLine = table.location(table.rowAt(address)) != null;
+            Unit other = hasLine ? null : otherUnitAt(address, unit);
+            next = hasLine ? next : Unsigned.sooner(next, nextByLines(address));
             next = Unsigned.sooner(next, table.nextRowStart(address));
             next = other == null
                     ? next
