@@ -74,9 +74,9 @@ final class Download {
         }
     }
 
-    /** Without any password. */
+    /** Without any password, even one whose slash was not escaped. */
     String shownUrl() {
-        return url.replaceFirst("://[^/]*@", "://");
+        return url.replaceFirst("://(?:[^/:@\\[]*:(?!\\d*/)[^@]*/.*|[^/]*)@", "://");
     }
 
     void to(Path target, long retries) throws IOException {
