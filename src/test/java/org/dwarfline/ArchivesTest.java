@@ -166,6 +166,31 @@ class ArchivesTest {
     }
 
     @Test
+    void aJvmThatCrashedInADeletedCopyIsReadFromTheJar() throws IOException {
+        Path jar = zip(
+                "app.jar",
+                Map.of(
+                        "linux/libcrash.so",
+                        Fixture.compile("gcc -g -O2 -shared -fPIC testdata/jni/crash.c")
+                                .path()));
+        Path report = folder.resolve("hs_err.log");
+        Tools.attempt(
+                Map.of(),
+                "",
+                List.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:-CreateCoredumpOnCrash",
+                        "-XX:ErrorFile=" + report,
+                        "testdata/jni/Unpacking.java",
+                        jar.toString()));
+        for (String command : List.of("symbolize -e", "symbolize --debug-dir")) {
+            assertThat(Commands.run("", command, jar, report).out())
+                    .containsPattern("Java_Unpacking_read at \\S*crash.c:3");
+        }
+    }
+
+    @Test
     void badInputIsRefusedWithTheCause() throws IOException {
         Path apk = forTwoMachines("app.apk");
         assertRefused(apk.toString(), "ARCHIVE!MEMBER");
