@@ -59,6 +59,28 @@ class RawNamesTest {
     }
 
     @Test
+    void aLogAnArchiveAndAnOutputMayBeInSuchAFolder() throws IOException {
+        Fixture whole = Fixture.mixed("g++ -g -O2 -shared -fPIC -Wl,--build-id=0xabcdef02");
+        Path app = appInLatin1Folder(
+                whole,
+                "cp \"$1\" app && cp app ../libx.so && (cd .. && jar cf a.jar libx.so && rm libx.so) && mv ../a.jar .");
+        long main = whole.symbol("main").start();
+        String address = Long.toHexString(main);
+        Path log = Files.writeString(
+                app.resolveSibling("log"), "#00 pc %016x  /gone/libx.so (BuildId: abcdef02)\n".formatted(main));
+        Path jar = app.resolveSibling("a.jar");
+        assertThat(Commands.run("", "symbolize -e", jar, log).out()).contains("shapes.cc:");
+        assertThat(Commands.run("", "addr2line -e", jar + "!libx.so", address).out())
+                .contains("shapes.cc:");
+        assertThat(Commands.run("", "symbolize", log + "s").err()).contains(log + "s: No such file");
+
+        Path index = app.resolveSibling("index");
+        Commands.run("", "index -o", index, app);
+        assertThat(index).isNotEmptyFile();
+        assertThat(Commands.run("", "addr2line -e", index, address).out()).contains("shapes.cc:");
+    }
+
+    @Test
     void aDwzFileIsFoundAtItsRecordedPath() throws IOException {
         Fixture whole = Fixture.mixed("g++ -g -O2");
         Path app = appInLatin1Folder(

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.dwarfline.internal.io.RawPaths;
 import org.dwarfline.model.Text;
 
 /** A command's standard streams and environment. Results are written in large pieces, so {@code out} needs no buffer. */
@@ -24,7 +25,7 @@ public record Console(InputStream in, OutputStream out, PrintStream err, Map<Str
             return in;
         }
         try {
-            return new FileInputStream(file);
+            return RawPaths.open(Path.of(file), FileInputStream::new);
         } catch (FileNotFoundException e) {
             // Its message is "FILE (CAUSE)".
             throw new IOException(String.valueOf(e.getMessage()).replaceFirst(" \\(([^(]*)\\)$", ": $1"), e);

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.dwarfline.internal.io.RawPaths;
 import org.dwarfline.internal.io.WholeFile;
 import org.dwarfline.profile.Profile;
 import org.dwarfline.profile.ProfileReader;
@@ -65,7 +66,7 @@ final class ProfileCommand extends Command {
             throw new UsageException("pprof is not text; give a file with -o");
         }
         if (isToFile) {
-            requireNoInput(Path.of(output), arguments);
+            requireNoInput(RawPaths.recovered(Path.of(output)), arguments);
         }
         Profile profile = read(arguments, session);
         session.noteIfPureJava();
@@ -84,8 +85,8 @@ final class ProfileCommand extends Command {
                 .flatMap(List::stream)
                 .toList()) {
             if (Files.isRegularFile(output)
-                    && Files.exists(Path.of(input))
-                    && Files.isSameFile(output, Path.of(input))) {
+                    && Files.exists(RawPaths.recovered(Path.of(input)))
+                    && Files.isSameFile(output, RawPaths.recovered(Path.of(input)))) {
                 throw new IOException(output + ": it is also an input, which would be lost");
             }
         }
@@ -100,7 +101,7 @@ final class ProfileCommand extends Command {
                 if (input.equals(Console.STANDARD_STREAM)) {
                     reader.add("standard input", session.console().in());
                 } else {
-                    reader.add(Path.of(input));
+                    reader.add(RawPaths.recovered(Path.of(input)));
                 }
             }
             return reader.resolve();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.io.RawPaths;
 import org.dwarfline.internal.io.WholeFile;
 import org.dwarfline.internal.locate.SearchPaths;
 import org.dwarfline.internal.object.Outline;
@@ -73,7 +74,7 @@ public final class IndexFiles {
 
     /** The complete index of a build in a build-id tree, if it is there and all its checksums are right. */
     public static Optional<Path> soundIndexIn(Path store, String buildId, String architecture) {
-        Path path = SearchPaths.inBuildIdTree(store, buildId, COMPLETE);
+        Path path = SearchPaths.inBuildIdTree(RawPaths.recovered(store), buildId, COMPLETE);
         try (IndexReader index = verified(open(path, false), buildId, architecture)) {
             index.verify();
             return Optional.of(path);
@@ -84,7 +85,7 @@ public final class IndexFiles {
 
     /** Makes the folders for an index in a build-id tree, and returns its path. */
     public static Path placeIn(Path store, String buildId, boolean isComplete) throws IOException {
-        Path path = SearchPaths.inBuildIdTree(store, buildId, isComplete ? COMPLETE : PARTIAL);
+        Path path = SearchPaths.inBuildIdTree(RawPaths.recovered(store), buildId, isComplete ? COMPLETE : PARTIAL);
         try {
             Files.createDirectories(path.resolveSibling(""));
         } catch (IOException e) {

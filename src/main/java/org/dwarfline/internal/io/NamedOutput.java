@@ -1,5 +1,6 @@
 package org.dwarfline.internal.io;
 
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -14,10 +15,14 @@ public final class NamedOutput extends FileOutputStream {
         this.name = name;
     }
 
-    /** Appends to a file, which messages call by another name. */
-    public NamedOutput(Path file, Object name) throws IOException {
-        super(file.toFile(), true);
+    private NamedOutput(File file, Object name) throws IOException {
+        super(file, true);
         this.name = name;
+    }
+
+    /** Appends to a file, which messages call by another name. */
+    static NamedOutput appendingTo(Path file, Object name) throws IOException {
+        return RawPaths.open(file, reachable -> new NamedOutput(reachable, name));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.dwarfline.internal.io;
 
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -12,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.FailableFunction;
 
 /** Paths from the names that a binary records, which are bytes and need not be text in any encoding. */
 public final class RawPaths {
@@ -54,6 +56,27 @@ public final class RawPaths {
                     : found.resolve(name);
         }
         return found;
+    }
+
+    /**
+     * Opens a path with a class of {@code java.io}, which takes only names that are text. Any other file is reached
+     * through a temporary link.
+     */
+    public static <T> T open(Path path, FailableFunction<File, T, IOException> opener) throws IOException {
+        Path real = recovered(path);
+        if (real.toString().indexOf(REPLACEMENT) < 0) {
+            return opener.apply(real.toFile());
+        }
+        Path folder = Files.createTempDirectory("dwarfline");
+        Path link = folder.resolve("link");
+        try {
+            return opener.apply(Files.createSymbolicLink(link, real).toFile());
+        } catch (FileNotFoundException e) {
+            throw new FileNotFoundException(String.valueOf(e.getMessage()).replace(link.toString(), path.toString()));
+        } finally {
+            Files.deleteIfExists(link);
+            Files.delete(folder);
+        }
     }
 
     /** A name that still has its bytes shows the replacement too, but is not equal to what it shows. */

@@ -20,7 +20,7 @@ public final class WholeFile {
     public static void write(Path path, FailableConsumer<OutputStream, IOException> content) throws IOException {
         Path target = target(RawPaths.recovered(path));
         if (isStream(target)) {
-            try (OutputStream out = new NamedOutput(path, path)) {
+            try (OutputStream out = NamedOutput.appendingTo(path, path)) {
                 content.accept(out);
             }
             return;
@@ -33,10 +33,10 @@ public final class WholeFile {
         } catch (IOException e) {
             throw FileSource.failure(path, e);
         }
-        Thread cleanup = new Thread(() -> partial.toFile().delete());
+        Thread cleanup = new Thread(() -> deleteQuietly(partial));
         try {
             setHook(cleanup, true);
-            try (NamedOutput file = new NamedOutput(partial, path)) {
+            try (NamedOutput file = NamedOutput.appendingTo(partial, path)) {
                 if (Files.exists(target)) {
                     Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
                 }
@@ -54,7 +54,7 @@ public final class WholeFile {
 
     /** Whether writing would add to what the path has, where it would otherwise take its place. */
     public static boolean isAppendedTo(Path path) throws IOException {
-        return isStream(target(path));
+        return isStream(target(RawPaths.recovered(path)));
     }
 
     private static Path target(Path path) throws IOException {
@@ -76,6 +76,14 @@ public final class WholeFile {
             return folder.startsWith("/proc") && folder.endsWith("fd");
         } catch (IOException _) {
             return false;
+        }
+    }
+
+    private static void deleteQuietly(Path file) {
+        try {
+            Files.deleteIfExists(file);
+        } catch (IOException _) {
+            // The JVM is shutting down, and nobody is left to tell.
         }
     }
 

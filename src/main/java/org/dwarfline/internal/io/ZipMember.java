@@ -22,8 +22,10 @@ public record ZipMember(Path archive, String name) {
     /** Null unless the path leads into a file. A real file that has a "!" in its path comes first. */
     public static @Nullable ZipMember at(Path path) {
         String text = path.toString();
-        for (int mark = text.indexOf('!'); mark >= 0 && !Files.exists(path); mark = text.indexOf('!', mark + 1)) {
-            Path archive = Path.of(text.substring(0, mark));
+        for (int mark = text.indexOf('!');
+                mark >= 0 && !Files.exists(RawPaths.recovered(path));
+                mark = text.indexOf('!', mark + 1)) {
+            Path archive = RawPaths.recovered(Path.of(text.substring(0, mark)));
             if (Files.isRegularFile(archive)) {
                 return new ZipMember(archive, StringUtils.stripStart(text.substring(mark + 1), "/"));
             }
@@ -97,10 +99,10 @@ public record ZipMember(Path archive, String name) {
     /** A name that is not marked as UTF-8 usually is, and one name that is not must not cost all the others. */
     private static ZipFile openZip(Path archive) throws IOException {
         try {
-            return new ZipFile(archive.toFile(), StandardCharsets.UTF_8);
+            return RawPaths.open(archive, file -> new ZipFile(file, StandardCharsets.UTF_8));
         } catch (ZipException _) {
             try {
-                return new ZipFile(archive.toFile(), StandardCharsets.ISO_8859_1);
+                return RawPaths.open(archive, file -> new ZipFile(file, StandardCharsets.ISO_8859_1));
             } catch (ZipException e) {
                 throw damaged(e);
             }

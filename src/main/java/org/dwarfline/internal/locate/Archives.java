@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.dwarfline.internal.concurrent.Lazy;
 import org.dwarfline.internal.io.FileIdentity;
 import org.dwarfline.internal.io.FileSource;
+import org.dwarfline.internal.io.RawPaths;
 import org.dwarfline.internal.io.ZipMember;
 import org.dwarfline.internal.text.FileNames;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ public final class Archives {
 
     /** Whether it is a file that is named as a zip file is. */
     public static boolean isArchive(Path file) {
-        return hasSuffix(file.toString()) && Files.isRegularFile(file);
+        return hasSuffix(file.toString()) && Files.isRegularFile(RawPaths.recovered(file));
     }
 
     private static boolean hasSuffix(String name) {

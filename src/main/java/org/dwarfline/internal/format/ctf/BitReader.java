@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.dwarfline.internal.collect.Unsigned;
 import org.dwarfline.internal.io.FormatException;
+import org.dwarfline.internal.io.RawPaths;
 
 /**
  * Reads a stream file through a window. The file is open only while the window is filled, since a trace can have more
@@ -102,7 +103,7 @@ final class BitReader {
             words = ByteBuffer.wrap(window).order(ByteOrder.LITTLE_ENDIAN);
         }
         windowEnd = windowStart = first;
-        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+        try (RandomAccessFile in = RawPaths.open(file, reachable -> new RandomAccessFile(reachable, "r"))) {
             in.seek(first);
             in.readFully(window, 0, size);
         } catch (EOFException e) {
