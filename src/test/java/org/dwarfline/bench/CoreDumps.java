@@ -26,12 +26,14 @@ final class CoreDumps extends Part {
         List<String> euStack = Tools.words(
                 "sh -c", "eu-stack -s -i \"$@\"; [ $? -le 1 ]", "sh", "--debuginfo-path=" + folders, "--core=" + core);
         int rounds = quick ? 1 : 3;
-        Race withEuStack = Race.toTheEnd(ours, NO_INPUT, euStack, NO_INPUT, rounds);
+        String withEuStack = Race.run(ours, NO_INPUT, euStack, NO_INPUT, rounds, 30)
+                .map(race -> "%.2fx".formatted(race.speedUp()))
+                .orElse("over 30 s");
         Race withGdb = Race.toTheEnd(ours, NO_INPUT, gdb, NO_INPUT, rounds);
         line("| all stacks of a core | dwarfline | `eu-stack -s -i` | gdb |");
         line("|---|--:|--:|--:|");
-        line("| a JVM with 500 threads, and libjvm's DWARF | %.2f s | **%.2fx** | **%.2fx** |"
-                .formatted(withGdb.ourSeconds(), withEuStack.speedUp(), withGdb.speedUp()));
+        line("| a JVM with 500 threads, and libjvm's DWARF | %.2f s | %s | **%.2fx** |"
+                .formatted(withGdb.ourSeconds(), withEuStack, withGdb.speedUp()));
 
         Path huge = cores.resolve("huge.core");
         Race race = Race.toTheEnd(Tools.words(LAUNCHER + " core", huge), NO_INPUT, List.of("true"), NO_INPUT, rounds);
