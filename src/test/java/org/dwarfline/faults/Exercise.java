@@ -39,11 +39,12 @@ final class Exercise {
         try (Symbolizer symbolizer = (pureJava ? builder.pureJava() : builder).build()) {
             if (Files.exists(sample.resolve("binary"))) {
                 Binary binary = symbolizer.open(sample.resolve("binary"));
+                if (binary.isIndexed()) {
+                    queryIndex(binary);
+                    return true;
+                }
                 query(binary);
-                return pureJava
-                        || binary.isIndexed()
-                        || !binary.hasDebugInformation()
-                        || walk(sample.resolve("binary"));
+                return pureJava || !binary.hasDebugInformation() || walk(sample.resolve("binary"));
             } else if (Files.exists(sample.resolve("app.jar"))) {
 
                 query(symbolizer.find(BinaryId.of("libmixed.so", null), List.of(sample.resolve("app.jar"))));
@@ -76,6 +77,19 @@ final class Exercise {
             assertThat(result.err()).startsWith("dwarfline: ");
         }
         return !result.out().isEmpty();
+    }
+
+    /** In a damaged part of an index an address gets a miss, and any other query throws. */
+    private static void queryIndex(Binary index) throws IOException {
+        long start = index.loadedRange().start();
+        List<Resolution> answers = index.resolve(
+                LongStream.range(0, MAX_ADDRESSES).map(i -> start + 16 * i).toArray());
+        assertThat(answers).allMatch(answer -> !answer.frames().isEmpty() || answer.miss() != null);
+        try {
+            query(index);
+        } catch (UncheckedIOException e) {
+            assertThat(e.getMessage()).isNotBlank();
+        }
     }
 
     private static void query(Binary binary) throws IOException {
