@@ -3,6 +3,7 @@ package org.dwarfline.cli;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.dwarfline.Binary;
 import org.dwarfline.internal.concurrent.OrderedPipeline;
 import org.dwarfline.internal.text.Line;
@@ -35,7 +36,8 @@ final class Find extends Command {
                 Line.MAX_LENGTH,
                 null);
         Binary binary = followed.current();
-        OrderedPipeline.run(() -> new FindQueries(followed, binary, session.console(), input));
-        return true;
+        AtomicBoolean hasFailed = new AtomicBoolean();
+        OrderedPipeline.run(() -> new FindQueries(followed, binary, session.console(), input, hasFailed));
+        return !hasFailed.get();
     }
 }

@@ -1,8 +1,10 @@
 package org.dwarfline.cli;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dwarfline.Binary;
@@ -29,13 +31,15 @@ final class FindQueries implements OrderedPipeline.Runner {
     private final FollowedFile file;
     private Binary binary;
     private final Console console;
+    private final AtomicBoolean hasFailed;
     private final Output out = new Output();
 
     private final LineReader input;
     private final List<String> queries = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
-    FindQueries(FollowedFile file, Binary binary, Console console, LineReader input) {
+    FindQueries(FollowedFile file, Binary binary, Console console, LineReader input, AtomicBoolean hasFailed) {
+        this.hasFailed = hasFailed;
         this.file = file;
         this.input = input;
         this.binary = binary;
@@ -51,15 +55,33 @@ final class FindQueries implements OrderedPipeline.Runner {
                 line = queries.size() < BATCH ? input.nextWords(false) : null) {
             queries.add(line.takeRest());
         }
-        binary = queries.isEmpty() ? binary : file.current();
-        return !queries.isEmpty();
+        if (queries.isEmpty()) {
+            return false;
+        }
+        try {
+            binary = file.current();
+        } catch (IOException e) {
+            queries.forEach(query -> fail(query, e));
+            queries.clear();
+        }
+        return true;
+    }
+
+    /** The file may be half deployed, so later queries are still read. */
+    private void fail(String query, Exception cause) {
+        notes.add(query + ": " + cause.getMessage());
+        hasFailed.set(true);
     }
 
     @Override
     public void work() throws IOException {
         for (String query : queries) {
-            if (!query.isEmpty()) {
-                answer(query);
+            try {
+                if (!query.isEmpty()) {
+                    answer(query);
+                }
+            } catch (UncheckedIOException e) {
+                fail(query, e);
             }
         }
     }

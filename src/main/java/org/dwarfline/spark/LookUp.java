@@ -1,20 +1,17 @@
 package org.dwarfline.spark;
 
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.dwarfline.Symbolizer;
-import org.dwarfline.internal.text.Numbers;
 import org.dwarfline.model.Address;
 import org.dwarfline.model.BinaryId;
 import org.dwarfline.model.Miss;
@@ -39,15 +36,13 @@ record LookUp(
     /** A task's rows are sorted, so each mostly has the module of the one before. */
     private record Current(LookUp task, String buildId, NativeModule module) {}
 
-    private static final AtomicBoolean HAS_WARNED = new AtomicBoolean();
-
     private static final ThreadLocal<@Nullable Current> CURRENT = new ThreadLocal<>();
 
     @Override
     public Row call(@Nullable String buildId, @Nullable Object address) {
         Resolution answer;
         try {
-            long value = toLong(address);
+            long value = AddressColumn.toLong(address, radix);
             answer = module(Objects.requireNonNullElse(buildId, ""))
                     .resolve(binary -> Address.of(value), AddressKind.EXACT)
                     .resolution();
@@ -58,26 +53,6 @@ record LookUp(
         return RowFactory.create(
                 answer.frames().stream().map(FrameRow::of).toArray(Row[]::new),
                 miss == null ? null : miss.reason().code());
-    }
-
-    private long toLong(@Nullable Object address) {
-        return switch (address) {
-            case BigDecimal wide -> Numbers.parse(wide.toPlainString(), 10);
-            case Integer narrow -> Integer.toUnsignedLong(narrow);
-            case Number number -> number.longValue();
-            case String text when radix == 0 && Numbers.isAmbiguous(text) -> throw ambiguous(text);
-            case null, default -> Numbers.parse(String.valueOf(address), radix == 10 ? 10 : 16);
-        };
-    }
-
-    /** A row has no place for a message, so the executor's log gets the first. */
-    private static IllegalArgumentException ambiguous(String address) {
-        String message = "the address \"" + address + "\" may be decimal or hexadecimal, so its row is a bad_record;"
-                + " write it with 0x or as a number, or call the builder's radix(10) or radix(16)";
-        if (!HAS_WARNED.getAndSet(true)) {
-            System.getLogger("org.dwarfline").log(System.Logger.Level.WARNING, message);
-        }
-        return new IllegalArgumentException(message);
     }
 
     @SuppressWarnings("ReferenceEquality") // Each task has a copy, and looks afresh for a file that was missing.

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 class StreamingTest {
     private static final class Dialogue implements AutoCloseable {
         final ByteArrayOutputStream out = new ByteArrayOutputStream();
+        final ByteArrayOutputStream err = new ByteArrayOutputStream();
         final Pipe pipe = Pipe.open();
         final OutputStream requests = Channels.newOutputStream(pipe.sink());
         final String request;
@@ -33,18 +35,15 @@ class StreamingTest {
         Dialogue(String command, String request) throws IOException {
             this.request = request;
             Console console = new Console(
-                    Channels.newInputStream(pipe.source()),
-                    out,
-                    new PrintStream(new ByteArrayOutputStream(), true, UTF_8),
-                    Map.of());
+                    Channels.newInputStream(pipe.source()), out, new PrintStream(err, true, UTF_8), Map.of());
             Parallel.start(() -> Main.run(Tools.words(command), console));
         }
 
-        void awaitName(String name) {
+        void await(String text) {
             Eventually.holds(() -> {
                 requests.write((request + "\n").getBytes(UTF_8));
                 requests.flush();
-                assertThat(out.toString(UTF_8)).contains(name);
+                assertThat(out.toString(UTF_8) + err.toString(UTF_8)).contains(text);
             });
         }
 
@@ -65,11 +64,14 @@ class StreamingTest {
                 new Dialogue("llvm-symbolizer", app + " " + address),
                 new Dialogue("find -e " + app, "twin.c:4"),
                 new Dialogue("symbolize", "#0 0x1 (%s+%s)".formatted(app, address)));
-        dialogues.forEach(dialogue -> dialogue.awaitName("build_a"));
+        dialogues.forEach(dialogue -> dialogue.await("build_a"));
+        Files.writeString(app, "the start of a copy that is under way");
+        // The last names its causes only when its input ends.
+        dialogues.subList(0, dialogues.size() - 1).forEach(dialogue -> dialogue.await("not an ELF"));
         TwinBuilds.unpack(TwinBuilds.of('b'), app);
         for (Dialogue dialogue : dialogues) {
             try (dialogue) {
-                dialogue.awaitName("build_b");
+                dialogue.await("build_b");
             }
         }
     }

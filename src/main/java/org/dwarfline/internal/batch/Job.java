@@ -4,9 +4,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.dwarfline.Symbolizer;
 import org.dwarfline.internal.concurrent.OrderedPipeline;
 import org.dwarfline.internal.concurrent.Parallel;
@@ -28,6 +32,9 @@ public final class Job {
 
     private static final int SLICE_LINES = 256;
 
+    /** A chunk that names more modules is answered in several waves, so that those evicted can be collected in between. */
+    private static final int WAVE_MODULES = 2048;
+
     private final Symbolizer symbolizer;
     private final Chunk chunk;
 
@@ -35,6 +42,7 @@ public final class Job {
     private final JobModules modules;
     public final Counts counts;
     private @Nullable Request[] requests = {};
+    private long evictionsCollected;
 
     /**
      * Reads the start of the input.
@@ -59,9 +67,18 @@ public final class Job {
             modules.trim();
             progress.accept(counts);
             if (size > CHUNK_BYTES) {
-                // Evicted tables are old garbage, which would otherwise pile up until the heap is full.
-                System.gc();
+                // A client that sends a record at a time must not wait for a collection after each.
+                collectAfter(sliceCount() > 1 ? 0 : 1);
             }
+        }
+    }
+
+    /** Evicted tables are old garbage, which would otherwise pile up until the heap is full. */
+    private void collectAfter(int evictions) {
+        long sofar = symbolizer.memoryUse().evictions();
+        if (sofar - evictionsCollected >= evictions) {
+            evictionsCollected = sofar;
+            System.gc();
         }
     }
 
@@ -93,6 +110,21 @@ public final class Job {
     }
 
     private void answer() {
+        int count = 1 + modules.count() / WAVE_MODULES;
+        if (count == 1) {
+            answer(requests);
+            return;
+        }
+        Map<Integer, List<Request>> waves = Arrays.stream(requests)
+                .filter(Objects::nonNull)
+                .collect(Collectors.groupingBy(request -> Math.floorMod(request.module.hashCode(), count)));
+        for (List<Request> wave : waves.values()) {
+            answer(wave.toArray(Request[]::new));
+            collectAfter(WAVE_MODULES / 2);
+        }
+    }
+
+    private static void answer(@Nullable Request[] requests) {
         List<ModuleAddress> addresses = new ArrayList<>(requests.length);
         for (Request request : requests) {
             addresses.addAll(request == null ? List.of() : request.addresses);

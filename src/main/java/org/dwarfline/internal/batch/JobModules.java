@@ -33,6 +33,10 @@ final class JobModules {
                 : byName.computeIfAbsent(key, _ -> NativeModule.following(symbolizer, BinaryId.of(path, buildId)));
     }
 
+    int count() {
+        return byName.size();
+    }
+
     /** Call it between chunks. */
     void trim() {
         if (byName.size() > MAX_REMEMBERED) {

@@ -157,6 +157,9 @@ public record Opener(SearchPaths places, boolean pureJava, Consumer<String> warn
     private DwarfResolver resolver(
             ObjectFile file, String name, @Nullable Path path, List<Attempt> earlier, Reservation room)
             throws IOException {
+        if (!pureJava) {
+            Shim.requireDescriptors();
+        }
         return new DwarfResolver(new DebugFiles(places, file, name, path, earlier), this::nativeProblem, room);
     }
 }
