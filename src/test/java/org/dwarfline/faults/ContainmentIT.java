@@ -229,7 +229,7 @@ class ContainmentIT {
                         .out())
                 .isEqualTo("??:0\n");
         assertThat(capped("", "symbolize", line).out().length()).isEqualTo(70 << 20);
-        assertThat(capped("", "batch", line).err()).contains("a line exceeds the limit");
+        assertThat(capped("", "batch", line).err()).contains("the line exceeds the limit");
     }
 
     @Test
@@ -285,7 +285,8 @@ class ContainmentIT {
         Tools.Result closed = run.apply(" | head -2");
         assertThat(closed.out()).contains("demo.c");
         assertThat(closed.err()).isEmpty();
-        assertThat(run.apply(" >/dev/full")).isEqualTo(new Tools.Result(1, "", "dwarfline: No space left on device\n"));
+        assertThat(run.apply(" >/dev/full"))
+                .isEqualTo(new Tools.Result(1, "", "dwarfline: standard output: No space left on device\n"));
     }
 
     @Test
