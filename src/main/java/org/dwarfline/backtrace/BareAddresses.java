@@ -20,16 +20,6 @@ import org.dwarfline.process.RuntimeAddress;
 final class BareAddresses implements FrameReader {
     private static final Pattern WORDS = Pattern.compile("[\\s,\\uFEFF]+");
     private static final Pattern ADDRESS = Pattern.compile("(0[xX])?" + HEX);
-    /**
-     * How a log's prefix or a frame's number ends. After any other word, such as "flags:" or "r8", a number is taken for
-     * a value.
-     */
-    private static final Pattern LEAD = Pattern.compile(
-            "|.*(?:[\\]|]:?|\\.\\w+:\\d+:?)|[^a-zA-Z]*(?:T[^a-zA-Z]+)?[\\dZ]:?|-|:"
-                    + "|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|[VDIWEF]|(?i:at|pc|ip|lr|frame|caller|stack|stderr|stdout)):?");
-
-    /** syslog's date, host and tag, whose tag may be any word. */
-    private static final Pattern SYSLOG = Pattern.compile("\\w{3} [ \\d]\\d [\\d:.]{8,} \\S+ \\S+:\\s+0[xX]");
 
     private final Matcher alone = ADDRESS.matcher("");
     private final NamedModules modules;
@@ -64,8 +54,8 @@ final class BareAddresses implements FrameReader {
             isMarked = address.group(1) != null;
             addresses.push(Numbers.hex(address.group(2)));
         }
-        String lead = addresses.size() == words.size() ? "" : words.get(words.size() - addresses.size() - 1);
-        if (LEAD.matcher(lead).matches() || SYSLOG.matcher(line.text()).lookingAt()) {
+        List<String> lead = words.subList(0, words.size() - addresses.size());
+        if (LogPrefixes.isPrefix(lead)) {
             for (long address : addresses) {
                 frames.add(pending(address, !lead.isEmpty() || !isMarked));
             }

@@ -129,4 +129,36 @@ class LogFormsTest {
         assertThat(frames("", "-e", program, address, address.substring(2)))
                 .containsExactly(FAULT.getFirst(), FAULT.getFirst());
     }
+
+    @Test
+    void bareAddressesFollowTheUsualPrefixesOfLogsButNotAValuesName() {
+        String address = " 0x%x\n".formatted(new Fixture(program).symbol("store").start());
+        for (String prefix : List.of(
+                "log:",
+                "error:",
+                "CRITICAL",
+                "frame#3:",
+                "Stack trace:",
+                "app[12]:",
+                "ERROR:root:",
+                "E/shop:",
+                "E/shop(  123):",
+                "E (1234) shop:",
+                "01-04 12:00:01.123    12    12 E shop:",
+                "Jan  4 12:00:01 host shop:",
+                "<13>Jan 14 12:00:01 host shop:",
+                "2026-01-04T12:00:01.123456+00:00 host shop:",
+                "2026-01-04 12:00:01 UTC",
+                "2026-01-04 12:00:01 UTC [12] LOG: ",
+                "2026-01-04T12:00:01Z ERROR shop::crash:")) {
+            assertThat(frames(prefix + address, "-e", program)).as(prefix).containsExactly(FAULT.getFirst());
+        }
+        for (String name : List.of(
+                "sk.flags:",
+                "2026-01-04T12:00:01+00:00 INFO flags:",
+                "Jan  4 12:00:01 host shop: flags:",
+                "Jan  4 12:00:01 host shop: 0x10 flags:")) {
+            assertThat(frames(name + address, "-e", program)).as(name).isEmpty();
+        }
+    }
 }
