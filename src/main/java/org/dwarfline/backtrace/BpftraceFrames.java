@@ -45,7 +45,7 @@ final class BpftraceFrames implements FrameReader {
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
-        Matcher frame = FRAME.matcher(line.text());
+        Matcher frame = FRAME.matcher(line.bounded());
         if (!frame.matches()) {
             return;
         }

@@ -38,12 +38,12 @@ final class EuStackFrames implements FrameReader {
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
-        Matcher place = PLACE.matcher(line.text());
+        Matcher place = PLACE.matcher(line.bounded());
         if (place.find()) {
             frames.add(withBuildId(line, place.group(1), Numbers.hex(place.group(2))));
             return;
         }
-        Matcher frame = FRAME.matcher(line.text());
+        Matcher frame = FRAME.matcher(line.bounded());
         if (frame.find()) {
             int index = Integer.parseInt(frame.group(1));
             RuntimeAddress address = new RuntimeAddress(

@@ -24,7 +24,7 @@ final class GdbFrames implements FrameReader {
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
-        Matcher frame = FRAME.matcher(line.text());
+        Matcher frame = FRAME.matcher(line.bounded());
         if (frame.find()) {
             int index = Integer.parseInt(frame.group(1));
             boolean isExact = index == 0

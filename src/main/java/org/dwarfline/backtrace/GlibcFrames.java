@@ -97,7 +97,7 @@ final class GlibcFrames implements FrameReader {
         int open = SanitizerFrames.openingParenthesis(before, before.lastIndexOf(')'));
         Matcher parts = PLACE.matcher(before).region(Math.max(0, open), before.length());
         if (open < 0 || !parts.matches()) {
-            return endsLine && !RESOLVED.matcher(before).find() ? withoutPlace(before, address) : null;
+            return endsLine && !RESOLVED.matcher(BoundedText.of(before)).find() ? withoutPlace(before, address) : null;
         }
         Place place = Place.of(parts.group(1), parts.group(2), parts.group(3), address);
         String lead = before.substring(0, open);

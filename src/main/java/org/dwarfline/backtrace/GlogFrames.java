@@ -34,7 +34,7 @@ final class GlogFrames implements FrameReader {
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
-        Matcher frame = FRAME.matcher(line.text());
+        Matcher frame = FRAME.matcher(line.bounded());
         // glog pads the address to a column of 18, which tells a frame from a sentence with "@ 0x" in it.
         if (!frame.find() || frame.end(2) - frame.end(1) != "@ ".length() + 18) {
             return;

@@ -85,7 +85,7 @@ final class HotSpotFrames implements FrameReader {
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
-        Matcher frame = FRAME.matcher(line.text());
+        Matcher frame = FRAME.matcher(line.bounded());
         if (!frame.find()) {
             readPointer(line.text(), frames);
             return;
@@ -107,7 +107,7 @@ final class HotSpotFrames implements FrameReader {
 
     /** It may point at data, at a function, or after a call. A crash in strlen leaves its caller nowhere else. */
     private void readPointer(String text, List<PendingFrame> frames) {
-        Matcher pointer = POINTER.matcher(text);
+        Matcher pointer = POINTER.matcher(BoundedText.of(text));
         if (!pointer.find()) {
             return;
         }

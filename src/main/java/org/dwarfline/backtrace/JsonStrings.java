@@ -3,6 +3,7 @@ package org.dwarfline.backtrace;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.function.IntUnaryOperator;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Finds the lines of text in the strings of a line of JSON, and where each ends in the input. No parser tells the latter.
@@ -24,7 +25,8 @@ final class JsonStrings {
     }
 
     private static final int MAX_DEPTH = 3;
-    private static final String BETWEEN_STRINGS = "{}[]:, \t0123456789+-.Etruefalsn";
+    /** Python also writes numbers that JSON has no spelling for. */
+    private static final String BETWEEN_STRINGS = "{}[]:, \t0123456789+-.Etruefalsn" + "NaNInfinity";
     private static final String ESCAPES = "\"\\/bfnrt";
     private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
@@ -48,10 +50,10 @@ final class JsonStrings {
     /** A quick test, which spares most lines the rest. */
     private static boolean isQuoted(byte[] bytes, int start, int end) {
         int last = end - 1;
-        while (last > start && (bytes[last] <= ' ' || bytes[last] == ',' || bytes[last] == ']')) {
+        while (last > start && (bytes[last] <= ' ' || BETWEEN_STRINGS.indexOf(bytes[last]) >= 0)) {
             last--;
         }
-        return last > start && (bytes[last] == '"' || (bytes[last] == '}' && bytes[start] != '}'));
+        return last > start && bytes[last] == '"';
     }
 
     private boolean visit(int start, int end) {
@@ -77,7 +79,7 @@ final class JsonStrings {
     /** An object may follow a log's prefix, unless that may hold the frame. A line of indented JSON may start with a string. */
     private boolean mayLeadJson(int start, int quote) {
         String lead = new String(bytes, start, quote - start, StandardCharsets.ISO_8859_1).strip();
-        return lead.isEmpty() || lead.equals("[") || (lead.endsWith("{") && !lead.contains("0x"));
+        return lead.isEmpty() || (lead.startsWith("[") && StringUtils.containsOnly(lead, BETWEEN_STRINGS)) || (lead.endsWith("{") && !lead.contains("0x"));
     }
 
     private boolean isJson(int start, int end) {

@@ -9,4 +9,9 @@ import java.util.function.Supplier;
  * @param text without its ending, colour codes and JSON escapes
  * @param previous gives the last few lines before it
  */
-record LogLine(long number, String text, Supplier<String> previous) {}
+record LogLine(long number, String text, Supplier<String> previous) {
+    /** The text, for one matcher. */
+    CharSequence bounded() {
+        return BoundedText.of(text);
+    }
+}

@@ -22,7 +22,7 @@ final class MemoryTrackingFrames implements FrameReader {
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
-        Matcher frame = FRAME.matcher(line.text());
+        Matcher frame = FRAME.matcher(line.bounded());
         if (frame.find()) {
             // For its own memory it makes up a stack of pointers to functions.
             AddressKind kind = "0".equals(frame.group(3)) ? AddressKind.EXACT : AddressKind.RETURN;

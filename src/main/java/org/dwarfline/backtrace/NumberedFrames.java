@@ -38,7 +38,7 @@ enum NumberedFrames implements FrameReader {
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
-        Matcher frame = pattern.matcher(line.text());
+        Matcher frame = pattern.matcher(line.bounded());
         if (!frame.find()) {
             return;
         }

@@ -24,7 +24,7 @@ final class PythonFrames implements FrameReader {
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
-        Matcher frame = FRAME.matcher(line.text());
+        Matcher frame = FRAME.matcher(line.bounded());
         if (frame.find()) {
             GlibcFrames.Place place =
                     GlibcFrames.Place.of(frame.group(2), frame.group(3), frame.group(4), Numbers.hex(frame.group(5)));

@@ -106,7 +106,11 @@ final class Recognizer {
         int first = frames.size();
         for (int left = wanting; left != 0 && frames.size() == first; left &= left - 1) {
             FrameReader reader = readers.get(Integer.numberOfTrailingZeros(left));
-            reader.read(line, frames);
+            try {
+                reader.read(line, frames);
+            } catch (BoundedText.Exhausted _) {
+                // No printer writes such a line, so it has no more frames of this format.
+            }
             waiting = reader.isWaiting() ? reader : waiting;
         }
         for (int i = first; i < frames.size(); i++) {

@@ -101,7 +101,7 @@ final class ReturnAddresses {
             Link link = links[index];
             Link callee = at > 0 ? links[stack.get(at - 1)] : null;
             boolean isInterrupted = callee != null && callee.isTrampoline;
-            boolean isMisfit = link.site == Site.NO_CALL && stack.size() > 1;
+            boolean isMisfit = link.site == Site.NO_CALL;
             if (frames.get(index).rule == Rule.RAW && (link.isTrampoline || isInterrupted || isMisfit)) {
                 addresses[index] =
                         new ModuleAddress(addresses[index].module(), addresses[index].locator(), AddressKind.EXACT);

@@ -46,11 +46,11 @@ final class SegfaultFrames implements FrameReader {
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
-        Matcher bytes = CODE.matcher(line.text());
+        Matcher bytes = CODE.matcher(line.bounded());
         if (line.number() == lastLine + 1 && line.text().contains("Code: ") && bytes.find()) {
             code.set(HexFormat.ofDelimiter(" ").parseHex(bytes.group(1) + bytes.group(2)));
         }
-        Matcher frame = FRAME.matcher(line.text());
+        Matcher frame = FRAME.matcher(line.bounded());
         if (!frame.find()) {
             return;
         }

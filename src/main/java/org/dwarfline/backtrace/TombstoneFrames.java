@@ -31,7 +31,7 @@ final class TombstoneFrames implements FrameReader {
 
     @Override
     public void read(LogLine line, List<PendingFrame> frames) {
-        Matcher frame = FRAME.matcher(line.text());
+        Matcher frame = FRAME.matcher(line.bounded());
         if (!frame.find()) {
             return;
         }

@@ -18,6 +18,7 @@ import org.dwarfline.cli.Commands;
 import org.dwarfline.testing.Fixture;
 import org.dwarfline.testing.Tools;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -160,5 +161,39 @@ class LogFormsTest {
                 "Jan  4 12:00:01 host shop: 0x10 flags:")) {
             assertThat(frames(name + address, "-e", program)).as(name).isEmpty();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"[1, \"%s\"]", "[[\"%s\", 1]]", "{\"log\": \"%s\", \"rate\": NaN}", "\"stack\": [\"%s\"], \"n\": 1,"})
+    void additionsStayInTheStringWhateverJsonIsAroundIt(String json) {
+        String frame = stack.lines().findFirst().orElseThrow();
+        String added = Commands.run(frame, "symbolize").out();
+        assertThat(added).contains(" in ");
+        assertThat(Commands.run(json.formatted(frame), "symbolize").out())
+                .isEqualTo(json.formatted(added.replace("\n", "\\n")));
+    }
+
+    @Test
+    void aFaultQuotedWithoutItsStackKeepsItsLine() {
+        String fault = annotated
+                .lines()
+                .filter(line -> framesIn(line).contains(FAULT.getFirst()))
+                .findFirst()
+                .orElseThrow();
+        assertThat(frames(fault.substring(0, fault.indexOf("] in ") + 1))).startsWith(FAULT.getFirst());
+    }
+
+    /** Each took a pattern minutes or hours. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            ignoreLeadingAndTrailingWhitespace = false,
+            value = {"#1 0x1 a (| + 0x1", "1# a | [0x1] x", " ip 1 sp 1 error 1 in a| 1+1]", ":1(| x [0x1]"})
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aLineThatRepeatsTheStartOfAFramePassesThrough(String start, String end) {
+        String text = (start.repeat(60_000 / start.length()) + end + "\n").repeat(4);
+        assertThat(Commands.run(text + stack, "symbolize").out()).isEqualTo(text + annotated);
     }
 }
