@@ -27,6 +27,7 @@ final class JsonStrings {
     private static final int MAX_DEPTH = 3;
     /** Python also writes numbers that JSON has no spelling for. */
     private static final String BETWEEN_STRINGS = "{}[]:, \t0123456789+-.Etruefalsn" + "NaNInfinity";
+
     private static final String ESCAPES = "\"\\/bfnrt";
     private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
@@ -79,7 +80,9 @@ final class JsonStrings {
     /** An object may follow a log's prefix, unless that may hold the frame. A line of indented JSON may start with a string. */
     private boolean mayLeadJson(int start, int quote) {
         String lead = new String(bytes, start, quote - start, StandardCharsets.ISO_8859_1).strip();
-        return lead.isEmpty() || (lead.startsWith("[") && StringUtils.containsOnly(lead, BETWEEN_STRINGS)) || (lead.endsWith("{") && !lead.contains("0x"));
+        return lead.isEmpty()
+                || (lead.startsWith("[") && StringUtils.containsOnly(lead, BETWEEN_STRINGS))
+                || (lead.endsWith("{") && !lead.contains("0x"));
     }
 
     private boolean isJson(int start, int end) {

@@ -7,7 +7,8 @@ import java.util.regex.Pattern;
 final class LogPrefixes {
     private static final String LEVEL =
             "(?i:trace|debug|info|notice|log|warn|warning|err|error|severe|crit|critical|alert|emerg|fatal|panic)";
-    private static final String STACK = "(?i:at|pc|ip|lr|caller|stack|(?:back|stack)trace|bt|frame#?\\d*|stderr|stdout)";
+    private static final String STACK =
+            "(?i:at|pc|ip|lr|caller|stack|(?:back|stack)trace|bt|frame#?\\d*|stderr|stdout)";
 
     /** Last words that end a prefix or a frame's number, whatever precedes them. */
     private static final Pattern LAST_WORD = Pattern.compile(String.join(

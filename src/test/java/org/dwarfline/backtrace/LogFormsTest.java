@@ -133,7 +133,8 @@ class LogFormsTest {
 
     @Test
     void bareAddressesFollowTheUsualPrefixesOfLogsButNotAValuesName() {
-        String address = " 0x%x\n".formatted(new Fixture(program).symbol("store").start());
+        String address =
+                " 0x%x\n".formatted(new Fixture(program).symbol("store").start());
         for (String prefix : List.of(
                 "log:",
                 "error:",
@@ -166,7 +167,12 @@ class LogFormsTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
-            value = {"[1, \"%s\"]", "[[\"%s\", 1]]", "{\"log\": \"%s\", \"rate\": NaN}", "\"stack\": [\"%s\"], \"n\": 1,"})
+            value = {
+                "[1, \"%s\"]",
+                "[[\"%s\", 1]]",
+                "{\"log\": \"%s\", \"rate\": NaN}",
+                "\"stack\": [\"%s\"], \"n\": 1,"
+            })
     void additionsStayInTheStringWhateverJsonIsAroundIt(String json) {
         String frame = stack.lines().findFirst().orElseThrow();
         String added = Commands.run(frame, "symbolize").out();
