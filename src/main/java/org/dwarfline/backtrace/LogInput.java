@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import org.dwarfline.internal.io.ByteSource;
+import org.dwarfline.internal.io.PromptPushback;
 import org.dwarfline.internal.io.TextInput;
 import org.dwarfline.internal.object.ProgramHeaders;
 
@@ -39,7 +40,7 @@ final class LogInput {
         byte[] head = new byte[HEAD_SIZE];
         int length = 0;
         try {
-            in = new PushbackInputStream(TextInput.open(raw), HEAD_SIZE);
+            in = new PromptPushback(TextInput.open(raw), HEAD_SIZE);
             for (int count = 0;
                     count >= 0 && length < HEAD_SIZE && (length == 0 || in.available() > 0);
                     length += Math.max(0, count)) {

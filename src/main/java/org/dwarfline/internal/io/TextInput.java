@@ -13,10 +13,10 @@ public final class TextInput {
 
     /** Unpacks gzip and zstd, and refuses UTF-16. It waits for no more than the first line. */
     public static InputStream open(InputStream raw) throws IOException {
-        PushbackInputStream in = new PushbackInputStream(raw, 2);
+        PushbackInputStream in = new PromptPushback(raw, 2);
         int start = peek(in);
         if (start == GZIP || start == ZSTD) {
-            in = new PushbackInputStream(start == GZIP ? new WholeGzip(in) : unpackZstd(in), 2);
+            in = new PromptPushback(start == GZIP ? new WholeGzip(in) : unpackZstd(in), 2);
             start = peek(in);
         }
         boolean hasOneZero = start > 0 && (start >> 8 == 0 || (start & 0xff) == 0);
