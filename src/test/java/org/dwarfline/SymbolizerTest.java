@@ -184,10 +184,10 @@ class SymbolizerTest {
                         frame.linkageName().startsWith("_R") && frame.function().equals("meter::parts::leaf"));
     }
 
-    /** As in c++filt, whose demangler gives up at about 1,024 levels. */
+    /** GNU's demangler gives up at about 1,024 levels, and LLVM's goes on. */
     @ParameterizedTest
-    @CsvSource({"1000, true", "16000, false"})
-    void aDeeplyNestedNameDoesNotOverflowTheStack(int depth, boolean isDemangled) throws Exception {
+    @CsvSource({"1000", "16000"})
+    void aDeeplyNestedNameDoesNotOverflowTheStack(int depth) throws Exception {
         String name = "_Z1f" + "P".repeat(depth) + "i";
         Path source = Files.writeString(
                 folder.resolve("deep.s"), ".text\n.globl %1$s\n%1$s: ret\n.size %1$s, 1\n".formatted(name));
@@ -200,6 +200,6 @@ class SymbolizerTest {
                 .getFirst();
         FutureTask<String> function = new FutureTask<>(frame::function);
         Thread.ofPlatform().stackSize(256 << 10).start(function);
-        assertThat(function.get()).isEqualTo(isDemangled ? "f(int" + "*".repeat(depth) + ")" : name);
+        assertThat(function.get()).isEqualTo("f(int" + "*".repeat(depth) + ")");
     }
 }

@@ -112,6 +112,6 @@ class LauncherIT {
         assertThat(closed.err()).doesNotContain("dwarfline");
         Tools.Result full = Tools.attempt(Map.of(), "", Tools.words("sh -c", command + " >/dev/full"));
         assertThat(full.status()).isEqualTo(1);
-        assertThat(full.err()).contains("dwarfline: No space left on device");
+        assertThat(full.err()).contains("dwarfline: standard output: No space left on device");
     }
 }
