@@ -8,11 +8,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.dwarfline.testing.Fixture;
 
 /** Writes traces of LTTng's shape, with what a real tracer cannot be made to lose or reorder. An event takes 1 µs. */
 final class MadeTrace {
+    /** A trace may load one module thousands of times, and asking for its id runs a tool. */
+    private static final Map<Fixture, String> BUILD_IDS = new ConcurrentHashMap<>();
+
     static final long BASE = 0x7f0000000000L;
     static final long SIZE = 0x8000;
 
@@ -75,7 +80,11 @@ final class MadeTrace {
 
     MadeTrace list(Fixture module, long base) {
         return event("bin_info", 0, base, SIZE, module.path().toString(), 1)
-                .event("statedump:build_id", 0, base, HexFormat.of().parseHex(module.buildId()));
+                .event(
+                        "statedump:build_id",
+                        0,
+                        base,
+                        HexFormat.of().parseHex(BUILD_IDS.computeIfAbsent(module, Fixture::buildId)));
     }
 
     MadeTrace dump(Fixture module, long base) {
@@ -84,7 +93,11 @@ final class MadeTrace {
 
     MadeTrace load(Fixture module, long base) {
         return event("lib:load", 0, base, SIZE, module.path().toString(), 1)
-                .event("lib:build_id", 0, base, HexFormat.of().parseHex(module.buildId()));
+                .event(
+                        "lib:build_id",
+                        0,
+                        base,
+                        HexFormat.of().parseHex(BUILD_IDS.computeIfAbsent(module, Fixture::buildId)));
     }
 
     /** Ends the packet, and has so many events discarded in a packet of their own. */
