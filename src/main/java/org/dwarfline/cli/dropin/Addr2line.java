@@ -58,7 +58,7 @@ public final class Addr2line extends Command {
         if (section != null && !binary.hasSection(section)) {
             throw new IOException(file + ": cannot find section " + section);
         }
-        new RequestLoop<>(new Addr2lineProtocol(followed, arguments, style, session.console()), session.console())
+        new RequestLoop<>(new Addr2lineProtocol(followed, arguments, style, session.console()), session)
                 .run(arguments.operands());
         return true;
     }

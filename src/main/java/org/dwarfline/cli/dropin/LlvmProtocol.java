@@ -57,7 +57,7 @@ final class LlvmProtocol implements Protocol<LlvmRequest> {
         if (options.style == LlvmOptions.Style.JSON && !requests.isEmpty()) {
             answerAsArray(requests);
         } else {
-            new RequestLoop<>(this, console).run(requests);
+            new RequestLoop<>(this, session).run(requests);
         }
     }
 

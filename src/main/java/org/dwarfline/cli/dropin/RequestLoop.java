@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import org.dwarfline.Binary;
+import org.dwarfline.Symbolizer;
 import org.dwarfline.cli.Console;
+import org.dwarfline.cli.Session;
 import org.dwarfline.internal.collect.LongList;
 import org.dwarfline.internal.concurrent.OrderedPipeline;
 import org.dwarfline.internal.text.Line;
@@ -32,17 +34,22 @@ final class RequestLoop<R extends Protocol.Request> {
     /** More than a pipe holds, so that input which stops after so many requests has probably ended. */
     private static final int WHOLE_JOB = 1 << 13;
 
+    /** Binaries that take less have all their tables built sooner than a long job is read ahead. */
+    private static final long MIN_PREPARED_BYTES = 24 << 20;
+
     private static final int LINES_PER_REFRESH = 256;
 
     private final Protocol<R> protocol;
+    private final Symbolizer symbolizer;
     private final Console console;
     private final LineReader input;
     private final Queue<R> ahead = new ArrayDeque<>();
     private boolean readsInput;
 
-    RequestLoop(Protocol<R> protocol, Console console) {
+    RequestLoop(Protocol<R> protocol, Session session) {
         this.protocol = protocol;
-        this.console = console;
+        symbolizer = session.symbolizer();
+        console = session.console();
         input = new LineReader(console.in(), Line.MAX_LENGTH, null);
     }
 
@@ -55,12 +62,15 @@ final class RequestLoop<R extends Protocol.Request> {
         }
         readsInput = arguments.isEmpty();
         while (!ahead.isEmpty() || readAhead()) {
-            prepare(!readsInput || (ahead.size() >= WHOLE_JOB && ahead.size() < READ_AHEAD));
-            fill(batch, Math.min(SHARED_BATCH, ahead.size()));
+            boolean isPrepared = ahead.size() < MAX_BATCH || hasLargeBinaries();
+            if (isPrepared) {
+                prepare(!readsInput || (ahead.size() >= WHOLE_JOB && ahead.size() < READ_AHEAD));
+            }
+            fill(batch, Math.min(isPrepared ? SHARED_BATCH : MAX_BATCH, ahead.size()));
             batch.answer(true);
             int size = (int) Math.min(MAX_BATCH, 1 + BATCH_ANSWER_BYTES * batch.size() / batch.answerSize());
             batch.drainTo(console.out());
-            if (!ahead.isEmpty()) {
+            if (!ahead.isEmpty() || !isPrepared) {
                 OrderedPipeline.run(() -> runnerOfWaitingInput(size));
             }
         }
@@ -68,10 +78,18 @@ final class RequestLoop<R extends Protocol.Request> {
 
     /** Waits for one request, and takes those that are waiting after it. Says whether there were any. */
     private boolean readAhead() throws IOException {
-        for (R request = read(true); request != null; request = ahead.size() < READ_AHEAD ? read(false) : null) {
+        for (R request = read(true); request != null; request = wantsMore() ? read(false) : null) {
             ahead.add(request);
         }
         return !ahead.isEmpty();
+    }
+
+    private boolean wantsMore() {
+        return ahead.size() < READ_AHEAD && (ahead.size() != MAX_BATCH || hasLargeBinaries());
+    }
+
+    private boolean hasLargeBinaries() {
+        return symbolizer.memoryUse().current() >= MIN_PREPARED_BYTES;
     }
 
     private @Nullable R read(boolean mayWait) throws IOException {

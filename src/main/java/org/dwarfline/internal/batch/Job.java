@@ -133,7 +133,9 @@ public final class Job {
         int next = 0;
         for (Request request : requests) {
             if (request != null) {
-                request.results = results.subList(next, next + request.addresses.size());
+                request.results = request.addresses.size() == 1
+                        ? List.of(results.get(next))
+                        : results.subList(next, next + request.addresses.size());
                 next += request.addresses.size();
             }
         }

@@ -19,14 +19,17 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 
 /** Reads records. Each thread has its own. */
 final class RequestParser {
     /** Put before a record's own key that is also one of ours, so that nothing is lost and no key is there twice. */
     static final String OWN_PREFIX = "input_";
 
-    private static final JsonFactory JSON =
-            JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .recyclerPool(JsonRecyclerPools.threadLocalPool())
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .build();
 
     private final JobModules modules;
     private final int radix;

@@ -132,8 +132,9 @@ public final class CachedBinary {
         try {
             if (load instanceof Load current) {
                 Resolution result = current.binary.resolve(section, address);
-                noteUse(current);
-                shedIfOvergrown(current);
+                if (noteUse(current)) {
+                    shedIfOvergrown(current);
+                }
                 return result;
             }
         } catch (IllegalStateException | UncheckedIOException _) {
@@ -148,7 +149,7 @@ public final class CachedBinary {
 
     private void shedIfOvergrown(Load used) {
         long tables = reported - sizeAtRest;
-        if (tables > STEP && budget.get() instanceof MemoryBudget room && room.hasNoRoomFor(tables) && shed(used)) {
+        if (budget.get() instanceof MemoryBudget room && room.hasNoRoomFor(tables) && shed(used)) {
             room.noteEviction();
         }
     }
@@ -351,8 +352,10 @@ public final class CachedBinary {
         resize();
     }
 
-    private void noteUse(Load used) {
-        if (Math.abs(used.binary.resolver().footprint() - reported) > STEP) {
+    /** Returns whether its size has changed. */
+    private boolean noteUse(Load used) {
+        boolean hasChanged = Math.abs(used.binary.resolver().footprint() - reported) > STEP;
+        if (hasChanged) {
             lastUse = EPOCH.incrementAndGet();
             resize();
         }
@@ -360,6 +363,7 @@ public final class CachedBinary {
         if (lastUse != now) {
             lastUse = now;
         }
+        return hasChanged;
     }
 
     private void resize() {

@@ -2,6 +2,9 @@ package org.dwarfline.internal.text;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +19,7 @@ public final class LineReader {
         /** How far past a byte it may look. */
         int REACH = 64;
 
+        /** It may watch control characters, and up to six other bytes of ASCII. */
         boolean watches(int b);
 
         /** Returns bits for {@link #findings}. The line starts at {@code start}, and the input so far ends at {@code end}. */
@@ -24,6 +28,19 @@ public final class LineReader {
 
     private static final int READ_SIZE = 1 << 17;
     private static final int KEPT_BEFORE = 2048;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101010101010101L;
+    private static final long HIGH_BITS = 0x8080808080808080L;
+    private static final int MAX_WATCHED = 6;
+
+    // Each printable byte that is watched, eight times over. C1 would not unroll a loop over an array of them.
+    private final long watched0;
+    private final long watched1;
+    private final long watched2;
+    private final long watched3;
+    private final long watched4;
+    private final long watched5;
 
     private final InputStream in;
     private final int maxLength;
@@ -59,6 +76,18 @@ public final class LineReader {
         for (int b = 0; b < isNotable.length; b++) {
             isNotable[b] = b == '\n' || b == '\r' || (watcher != null && watcher.watches(b));
         }
+        long[] watched = new long[MAX_WATCHED];
+        for (int b = ' ', count = 0; b < 0x80; b++) {
+            if (isNotable[b]) {
+                watched[count++] = b * ONES;
+            }
+        }
+        watched0 = watched[0];
+        watched1 = watched[1];
+        watched2 = watched[2];
+        watched3 = watched[3];
+        watched4 = watched[4];
+        watched5 = watched[5];
     }
 
     /** Moves to the next line. Returns false at the end, or if it has not arrived and may not be waited for. */
@@ -88,26 +117,35 @@ public final class LineReader {
         return at;
     }
 
+    /**
+     * Tests eight bytes at once, for control characters and for each watched byte. A subtraction borrows only above a
+     * byte that matches, so the lowest mark is exact.
+     */
     private int nextNotable(int from) {
         byte[] text = bytes;
-        boolean[] notable = isNotable;
         int at = from;
-        // C1 unrolls no loop, and polls for a safepoint in each round.
-        for (int limit = filled - 3; at < limit; at += 4) {
-            if (notable[text[at] & 0xff]) {
-                return at;
-            }
-            if (notable[text[at + 1] & 0xff]) {
-                return at + 1;
-            }
-            if (notable[text[at + 2] & 0xff]) {
-                return at + 2;
-            }
-            if (notable[text[at + 3] & 0xff]) {
-                return at + 3;
+        for (int limit = filled - Long.BYTES; at <= limit; ) {
+            long word = (long) WORDS.get(text, at);
+            long marks = (word - ' ' * ONES)
+                    | ((word ^ watched0) - ONES)
+                    | ((word ^ watched1) - ONES)
+                    | ((word ^ watched2) - ONES)
+                    | ((word ^ watched3) - ONES)
+                    | ((word ^ watched4) - ONES)
+                    | ((word ^ watched5) - ONES);
+            marks &= ~word & HIGH_BITS;
+            if (marks == 0) {
+                at += Long.BYTES;
+            } else {
+                // Moves the lowest mark's number into the top byte.
+                at += (int) ((((marks & -marks) >>> 7) * 0x0001020304050607L) >>> 56);
+                if (isNotable[text[at] & 0xff]) {
+                    return at;
+                }
+                at++;
             }
         }
-        for (int limit = filled; at < limit && !notable[text[at] & 0xff]; ) {
+        while (at < filled && !isNotable[text[at] & 0xff]) {
             at++;
         }
         return at;
