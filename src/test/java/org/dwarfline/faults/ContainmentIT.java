@@ -178,8 +178,13 @@ class ContainmentIT {
                 .endr
                 .subsection 0
                 """);
-        assertThat(capped("", "index -o", folder.resolve("index"), file).err())
-                .contains("exceed the limit of 64 times");
+        // Units past the limit get no table, and their lines come from one that shares the program.
+        assertThat(capped("", "index -o", folder.resolve("index"), file).status())
+                .isZero();
+        String addresses = "0x10\n0xbb0\n";
+        assertThat(capped(addresses, "addr2line -se", folder.resolve("index")).out())
+                .startsWith("f.c:")
+                .isEqualTo(Tools.feed(addresses, "llvm-addr2line -se", file));
     }
 
     static Stream<String> costlyNames() {
